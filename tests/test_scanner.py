@@ -34,3 +34,15 @@ def test_a_stray_dot_survives_the_dropping_of_a_key():
 @given(made_of(b"\t", b"\t\t\t", b"\n", b"\r", b"#", b"O", b";", b"\x80", size=30))
 def test_broken_lines(chunk):
     check_lines(chunk, 8, "N=1")
+
+
+def test_a_byte_that_is_not_ascii_is_noticed_wherever_it_is():
+    for size in (*range(1, 20), 63, 64, 65, 130):
+        for place in range(size):
+            for odd in (b"\xff", "é".encode()):
+                value = b"x" * place + odd + b"y" * (size - place - 1)
+                check_lines(b"1\t2\t.\tA\tC\t.\t.\tCSQ=" + value, 8, "")
+
+
+def test_a_key_that_repeats_with_one_value_is_seen_twice():
+    check_lines(b"1\t2\t.\tA\tC\t.\t.\tR=.;R=.;CSQ;CSQ", 8, "")

@@ -180,3 +180,16 @@ def test_any_one_wrong_byte_is_refused_or_carried_through():
         assert not place or not check_bcf(BCF_RECORD[:place], "")
         for byte in range(256):
             check_bcf(BCF_RECORD[:place] + bytes([byte]) + BCF_RECORD[place + 1 :], "O=1")
+
+
+@pytest.mark.parametrize(
+    "value", ["", "-", "1,", "1.5", "x", "2147483648", "-2147483641", "9" * 30]
+)
+def test_an_added_integer_that_bcf_cannot_hold_is_never_written(value):
+    assert check_bcf(BCF_RECORD, "O=2147483647,-2147483640")
+    with pytest.raises(ValueError, match="cannot hold"):
+        check_bcf(BCF_RECORD, f"O={value}")
+
+
+def test_the_densest_additions_fit():
+    assert check_bcf(BCF_RECORD * 3, "O=" + "1," * 300 + "70000")

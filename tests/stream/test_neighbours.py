@@ -20,6 +20,7 @@ def neighbours(path, reach, regions=None, threads=2):
     """Records are known by their IDs."""
 
     def work(batch):
+        assert [*map(list, batch.each_neighbours())] == [*map(batch.neighbours, batch)]
         return [(r.site()[2], [each.site()[2] for each in batch.neighbours(r)]) for r in batch]
 
     with source.open_source(path, regions) as opened:

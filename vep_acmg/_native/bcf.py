@@ -13,12 +13,14 @@ import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.vep_acmg._native.bcf_types import CHAR, FLOAT, INT32, Vector
-from cython.cimports.vep_acmg._native.spans import copy, count, find
+from cython.cimports.vep_acmg._native.info import Keys, add_value
+from cython.cimports.vep_acmg._native.spans import copy, find
 from cython.cimports.vep_acmg._native.vectors import (
     integers,
     natural,
     put,
     put_integers,
+    put_natural,
     put_type,
     signed_at,
     text_of,
@@ -61,6 +63,7 @@ def genotype_of(vector: Vector) -> str:
 
 
 @cython.final
+@cython.no_gc
 @cython.cclass
 class Record:
     """What `lines.Record` is to a line."""
@@ -114,7 +117,8 @@ class Scanner:
     contigs: dict[int, str]
     names: dict[int, str]
     roles: bytes  # By a key's number; 0 where there is no such key.
-    added: dict[bytes, tuple[int, bool]]  # A key's number, and whether it holds integers.
+    added: Keys
+    declared: list[tuple[int, bool]]  # Each added key's number, and whether it holds integers.
     sample_count: Size
 
     def __init__(self, wanted: Sequence[str], dropped: Sequence[str], header: Any) -> None:
@@ -125,7 +129,8 @@ class Scanner:
             roles[number] = WANTED if name in wanted else DROPPED if name in dropped else KEPT
         self.roles, self.sample_count = bytes(roles), header.sample_count
         is_integer = header.numbers[b"INFO"].get
-        self.added = {k.encode(): (header.keys[k], is_integer(k.encode(), False)) for k in dropped}
+        self.added = Keys(dropped)
+        self.declared = [(header.keys[key], is_integer(key.encode(), False)) for key in dropped]
 
     def split(self, chunk: bytes) -> list[Any]:
         records: list[Any] = []
@@ -167,7 +172,8 @@ class Scanner:
             else:
                 record.alt = (f"{record.alt}," if allele > 1 else "") + (text_of(values) or ".")
         values = record.filters = vector_at(values.end, end, 1)
-        for number in integers(values):
+        is_pass = values.end - values.start == 1 and values.start[0] == 0  # Always declared.
+        for number in () if is_pass else integers(values):
             if number not in self.names:
                 raise ValueError("a filter is not in the header")
         record.info = {}
@@ -176,9 +182,7 @@ class Scanner:
             values, role = vector_at(key.end, end, 1), self.role_of(key)
             record.had_tags |= role == DROPPED
             if role == WANTED:
-                name, text = self.names[natural(key)], text_of(values)
-                earlier = record.info.get(name)
-                record.info[name] = text if earlier is None else f"{earlier}\t{text}"
+                add_value(record.info, self.names[natural(key)], text_of(values))
         if values.end != end:
             raise ValueError("its length is wrong")
         if end < record.end and unsigned_at(start + 28, 3) != self.sample_count:
@@ -203,15 +207,14 @@ class Scanner:
         size: Size = 0
         room: Size = 0
         for record, addition in zip(records, additions, strict=True):
-            text: Pointer = PyUnicode_AsUTF8AndSize(addition, cython.address(size))
-            # A key and a length take up to 11 bytes, and an integer 4.
-            room += record.end - record.start + size + 15 * (1 + count(text, text + size, b";"))
-            room += 4 * count(text, text + size, b",")
+            PyUnicode_AsUTF8AndSize(addition, cython.address(size))
+            # A key's number takes up to 5 bytes, and an integer 4: at most 4 for each byte of text.
+            room += record.end - record.start + 4 * (size + 1)
         output: bytes = PyBytes_FromStringAndSize(cython.NULL, room)
         first: cython.p_char = output
         target = first
         for record, addition in zip(records, additions, strict=True):
-            text = PyUnicode_AsUTF8AndSize(addition, cython.address(size))
+            text: Pointer = PyUnicode_AsUTF8AndSize(addition, cython.address(size))
             target = self.write(target, record, text, text + size)
         return memoryview(output)[: target - first]
 
@@ -232,12 +235,13 @@ class Scanner:
             start = end
         while text < text_end:
             end = find(text, text_end, b";")
-            equals = find(text, end, b"=")
-            number, holds_integers = self.added[PyBytes_FromStringAndSize(text, equals - text)]
-            target, start = put_integers(target, [number]), min(equals + 1, end)
+            added = self.added.of_item(text, end)
+            if not added:
+                raise KeyError("an addition has a key that was not given")
+            number, holds_integers = self.declared[added.index]
+            target, start = put_natural(target, number), min(text + added.size + 1, end)
             if holds_integers:
-                values = PyBytes_FromStringAndSize(start, end - start).split(b",")
-                target = put_integers(target, [None if v == b"." else int(v) for v in values])
+                target = put_integers(target, start, end)
             else:
                 target = copy(put_type(target, CHAR, end - start), start, end)
             items, text = items + 1, end + 1

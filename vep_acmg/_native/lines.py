@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memcmp
+from cython.cimports.vep_acmg._native.info import Keys, add_value, long_text
 from cython.cimports.vep_acmg._native.spans import copy, count, decode, find, is_dot
 
 from vep_acmg.errors import RecordError
@@ -17,6 +19,7 @@ Size = cython.typedef(cython.Py_ssize_t)
 
 
 @cython.final
+@cython.no_gc
 @cython.cclass
 class Record:
     """One VCF line. `info` has the wanted keys; a repeated key's values are joined by tabs."""
@@ -63,6 +66,19 @@ class Record:
         return [i.partition("=")[0] for i in decode(self.info_start, self.info_end).split(";")]
 
 
+def crowded(records: Sequence[Any], reach: cython.longlong) -> set[int]:
+    """The indexes of the records, of text or BCF, that are within reach of one beside them."""
+    found: set[int] = set()
+    last: cython.longlong = 0
+    index: Size
+    for index, record in enumerate(records):
+        position: cython.longlong = record.position
+        if index and -reach <= position - last <= reach:
+            found.update((index - 1, index))
+        last = position
+    return found
+
+
 @cython.ccall
 def plain_genotype(text: str) -> str:
     """Without VCF 4.4's leading mark, unless that says more than the other marks do."""
@@ -87,19 +103,13 @@ class Scanner:
     """Splits a chunk of lines into records, and joins them again with more INFO."""
 
     line_count = cython.declare(cython.Py_ssize_t, visibility="readonly")  # Of the last chunk.
-    keys: list[bytes]
-    initials: bytes
-    names: list[str]  # Of the wanted keys, which come first; the rest are dropped.
-    lengths: cython.ulonglong[256]  # By first byte, a bit for each length of key.
+    keys: Keys
+    wanted: Size  # So many keys, which come first; the rest are dropped.
     columns: Size
 
     def __init__(self, wanted: Sequence[str], dropped: Sequence[str], columns: int) -> None:
-        self.names = list(wanted)
-        self.keys = [name.encode() for name in (*wanted, *dropped)]
-        self.initials = bytes([key[0] for key in self.keys])
+        self.keys, self.wanted = Keys([*wanted, *dropped]), len(wanted)
         self.columns = max(columns, 8)
-        for key in self.keys:
-            self.lengths[key[0]] |= cython.cast(cython.ulonglong, 1) << (len(key) & 63)
 
     def split(self, chunk: bytes) -> list[Record]:
         """The chunk's records. Blank lines are skipped."""
@@ -148,30 +158,14 @@ class Scanner:
         start = record.info_start
         while start < record.info_end:
             end = find(start, record.info_end, b";")
-            key = self.key_of(start, end)
-            if key >= len(self.names):
+            key = self.keys.of_item(start, end)
+            if key and key.index < self.wanted:
+                value = long_text(min(start + key.size + 1, end), end)
+                add_value(record.info, self.keys.names[key.index], value)
+            elif key:
                 record.had_tags = True
-            elif key >= 0:
-                name = self.names[key]
-                value = decode(min(start + len(self.keys[key]) + 1, end), end)
-                earlier = record.info.get(name)
-                record.info[name] = value if earlier is None else f"{earlier}\t{value}"
             start = end + 1
         return record
-
-    @cython.cfunc
-    def key_of(self, start: Pointer, end: Pointer) -> Size:
-        """Which of the keys an INFO item has, or -1."""
-        lengths = self.lengths[cython.cast(cython.uchar, start[0])]
-        length: Size = find(start, end, b"=") - start if lengths else 0
-        if lengths >> (length & 63) & 1:
-            initials: Pointer = self.initials
-            for index in range(len(self.keys)):
-                if initials[index] == start[0]:
-                    key: bytes = self.keys[index]
-                    if len(key) == length and memcmp(start, cython.cast(Pointer, key), length) == 0:
-                        return index
-        return -1
 
     def join(self, records: Sequence[Record], additions: list[str]) -> bytes:
         """The records, without the dropped keys, each with its addition at the end of INFO."""
@@ -208,7 +202,8 @@ class Scanner:
         replaced = size > 0 and is_dot(start, record.info_end)
         while start <= record.info_end and not replaced:
             end = find(start, record.info_end, b";") if record.had_tags else record.info_end
-            if not record.had_tags or self.key_of(start, end) < len(self.names):
+            key = self.keys.of_item(start, end) if record.had_tags else cython.NULL
+            if not key or key.index < self.wanted:
                 target = copy(target, start, end)
                 target[0] = b";"
                 target += 1

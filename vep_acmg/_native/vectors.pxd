@@ -8,5 +8,6 @@ cdef object integers(Vector vector)
 cdef str text_of(Vector vector)
 cpdef str float_text(double value)
 cdef char* put(char* target, long long value, int width) noexcept
-cdef char* put_type(char* target, int kind, Py_ssize_t length) except NULL
-cdef char* put_integers(char* target, object values) except NULL
+cdef char* put_type(char* target, int kind, Py_ssize_t length) noexcept
+cdef char* put_natural(char* target, long long value) noexcept
+cdef char* put_integers(char* target, const char* start, const char* end) except NULL

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.vep_acmg._native.bcf_types import CHAR, FLOAT, INT8, INT16, INT32, Vector
-from cython.cimports.vep_acmg._native.spans import decode, find
+from cython.cimports.vep_acmg._native.info import long_text
+from cython.cimports.vep_acmg._native.spans import decode, find, is_dot
 
 Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
@@ -18,6 +19,7 @@ Long = cython.typedef(cython.longlong)
 
 WIDTHS = cython.declare(cython.p_const_char, b"\0\1\2\4\0\4\0\1\0\0\0\0\0\0\0\0")  # By kind.
 MISSING_FLOAT = cython.declare(cython.longlong, 0x7F800001)
+MOST = cython.declare(cython.longlong, 0x7FFFFFFF)
 
 
 def unsigned_at(start: Pointer, width: cython.int) -> Long:
@@ -73,7 +75,7 @@ def integers(vector: Vector) -> Sequence[int | None]:
 def text_of(vector: Vector) -> str:
     """As a VCF has it."""
     if vector.kind == CHAR:
-        return decode(vector.start, find(vector.start, vector.end, 0))
+        return long_text(vector.start, find(vector.start, vector.end, 0))
     if vector.kind != FLOAT:
         return ",".join(["." if each is None else str(each) for each in integers(vector)])
     texts, start = [], vector.start
@@ -102,18 +104,46 @@ def put(target: cython.p_char, value: Long, width: cython.int) -> cython.p_char:
 
 def put_type(target: cython.p_char, kind: cython.int, length: Size) -> cython.p_char:
     target = put(target, min(length, 15) << 4 | kind, 1)
-    return target if length < 15 else put_integers(target, [length])
+    return target if length < 15 else put_natural(target, length)
 
 
-def put_integers(target: cython.p_char, values: Sequence[int | None]) -> cython.p_char:
-    """A whole vector, in the narrowest kind whose 8 reserved values it does not need."""
+def put_natural(target: cython.p_char, value: Long) -> cython.p_char:
+    """A key or a length."""
+    kind = kind_for(value)
+    return put(put_type(target, kind, 1), value, WIDTHS[kind])
+
+
+def put_integers(target: cython.p_char, start: Pointer, end: Pointer) -> cython.p_char:
+    """A whole vector, from its text in a VCF."""
     kind: cython.int = INT8
-    for each in values:
-        value: cython.int = each or 0
-        kind = max(
-            kind, INT8 if -120 <= value < 128 else INT16 if -32760 <= value < 32768 else INT32
-        )
-    target, width = put_type(target, kind, len(values)), WIDTHS[kind]
-    for each in values:
-        target = put(target, cython.cast(Long, 1) << 8 * width - 1 if each is None else each, width)
+    length: Size = 0
+    item: Pointer = start
+    while item <= end:
+        stop = find(item, end, b",")
+        kind = kind if is_dot(item, stop) else max(kind, kind_for(integer_in(item, stop)))
+        item, length = stop + 1, length + 1
+    target, width = put_type(target, kind, length), WIDTHS[kind]
+    missing: Long = cython.cast(Long, 1) << 8 * width - 1
+    while start <= end:
+        stop = find(start, end, b",")
+        target = put(target, missing if is_dot(start, stop) else integer_in(start, stop), width)
+        start = stop + 1
     return target
+
+
+@cython.cfunc
+def kind_for(value: Long) -> cython.int:
+    """The narrowest kind whose 8 reserved values it does not need."""
+    return INT8 if -120 <= value < 128 else INT16 if -32760 <= value < 32768 else INT32
+
+
+@cython.cfunc
+def integer_in(start: Pointer, end: Pointer) -> Long:
+    first: Pointer = start + (start < end and start[0] == 45)  # After a minus sign.
+    digit: Pointer = first
+    value: Long = 0
+    while digit < end and 48 <= digit[0] <= 57 and value <= MOST:
+        value, digit = 10 * value + digit[0] - 48, digit + 1
+    if digit == first or digit < end or value > MOST - 7 * (first > start):
+        raise ValueError(f"BCF cannot hold {decode(start, end)!r} as an integer")
+    return -value if first > start else value

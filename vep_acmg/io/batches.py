@@ -5,12 +5,11 @@ over to it together with their own neighbours.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, compress, count, islice, repeat, tee
-from operator import attrgetter, sub
+from itertools import chain, islice, repeat, tee
 
 from msgspec import Struct
 
-from vep_acmg._native.lines import Record
+from vep_acmg._native.lines import Record, crowded
 
 MOST_LINES = 1000  # How far off a neighbour can be, however many records share a position.
 
@@ -37,12 +36,7 @@ class Batch(list[Record]):
 
     def each_neighbours(self) -> Iterable[Sequence[Record]]:
         """Those of each record in turn. Few records have any."""
-        reach, near = self._reach, set[int]()
-        positions = list(map(attrgetter("position"), self._in_view)) if reach else []
-        for at in compress(
-            count(), map(range(-reach, reach + 1).__contains__, map(sub, positions[1:], positions))
-        ):
-            near.update((at, at + 1))
+        near = crowded(self._in_view, self._reach) if self._reach else ()
         if not near:
             return repeat((), len(self))
         return (self.neighbours(record) if record.index in near else () for record in self)
