@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
-from vep_acmg._native.bins import Bins, Reader, Source
+from vep_acmg._native.bins import Bins
 from vep_acmg._native.table import Table, leading
+from vep_acmg._native.values import Reader, Source
 
 EDGES = [-1.0, 0.0, 0.644, 1.0, 1e9]
 LABEL, NAME, OTHER_NAME, MARK, LIST = range(1, 6)
@@ -73,8 +74,6 @@ def _check_group(group, name, expected, width, fields):
     assert group.labels == {_label(defaultdict(str, cells)) for cells, _ in expected}
     some = {group.rows[0].label}
     assert group.having(some) == [row for row in group.rows if row.label in some]
-    names = {row[OTHER_NAME] for row in group.having(some)}
-    assert group.agree(some, OTHER_NAME) == (len(names) == 1 and "" not in names)
     for row, (cells, size) in zip(group.rows, expected, strict=True):
         wanted = [cells.get(field, "") for field in fields]
         assert [row[field] for field in fields] == wanted
@@ -131,7 +130,7 @@ def _check_values(row, cells, name, fields):
             expected.append(value)
         expected.append(BLANK)
         assert [values[at] for at in range(len(sources))] == expected
-        assert values.key(1, 2, 3) == (1, 2, 3, expected[0].band)
+        assert values.key(1, 2) == (1, 2, expected[0].band)
         assert values.joined() == "|".join(f"{text}|{band.code}" for text, band in expected)
 
 

@@ -1,6 +1,7 @@
 """Records in, and their tags out."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from vep_acmg._native.lines import Record
 from vep_acmg.config.policy import Policy
@@ -80,24 +81,21 @@ class Annotator:
         return map(judge, records, records.each_neighbours())
 
     def tags(self, records: Batch) -> tuple[list[str], Tally]:
-        self._spare_others_tags(records)
+        counter = CallCounter(len(records))
+        tagged_before = [*filter(attrgetter("had_tags"), records)]
+        self._spare_others_tags(tagged_before)
         # Each record's calls are dropped once written, so that the next reuses their memory.
-        write, counter, tags = self.writer.tags, CallCounter(len(records)), []
-        lookup = self.lookup
-        for record, calls in zip(records, self.calls(records), strict=True):
-            if calls:
-                counter.see(record, calls)
-                tags.append(self.tags_of(record, calls) if lookup else write(record.alt, calls))
-            else:
-                tags.append("")
-                if record.had_tags:
-                    counter.see_untagged(record)
+        write = self.tags_of if self.lookup else self.writer.tags
+        tags = [*map(write, records, map(counter.see, self.calls(records)))]
+        for record, text in zip(records, tags, strict=True) if tagged_before else ():
+            if record.had_tags and not text:
+                counter.see_untagged(record)
         return tags, self.tally_of(counter)
 
     def tags_of(self, locus: Locus, calls: list[AlleleCall]) -> str:
         """For the locus that was judged last."""
-        tags = self.writer.tags(locus.alt, calls)
-        found = self.lookup and self.lookup.recorded(locus, calls)
+        tags = self.writer.tags(locus, calls)
+        found = calls and self.lookup and self.lookup.recorded(locus, calls)
         return f"{tags};{self.writer.lookup_key}={found}" if found else tags
 
     def tally_of(self, counter: CallCounter) -> Tally:
@@ -119,7 +117,7 @@ class Annotator:
     def _spare_others_tags(self, records: list[Record]) -> None:
         """Only text can hold a tag that its header does not declare."""
         if undeclared := set(self.tag_keys) - self.header.own_keys:
-            for record in [each for each in records if each.had_tags and isinstance(each, Record)]:
+            for record in [each for each in records if isinstance(each, Record)]:
                 if taken := undeclared.intersection(record.info_keys()):
                     raise UsageError(
                         f"the record at {record.contig}:{record.position} has another program's "

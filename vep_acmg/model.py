@@ -6,7 +6,9 @@ from typing import Final, Protocol
 
 from msgspec import Struct
 
-from vep_acmg._native.table import Group, Row
+from vep_acmg._native.parts import Part
+from vep_acmg._native.rows import Row
+from vep_acmg._native.table import Group
 
 
 class Field(IntEnum):
@@ -81,21 +83,17 @@ class GivenLocus(Struct, gc=False):
         return [tuple(sample.get(key, ".") for key in keys) for sample in self.genotypes]
 
 
-class Variant(Struct, eq=False, gc=False):
-    """One ALT of a locus."""
+class Variant(Part):
+    """One ALT of a locus. It also has a part's `index`, `alt`, `values` and `shared`."""
 
-    locus: Locus
-    index: int  # Among the ALTs.
-    alt: str
-    genes: dict[str, Gene]  # By name.
-    values: dict[str, str]  # The locus's `info`, cut down to this ALT's share of each value.
-    shared: frozenset[str] = frozenset()  # The keys of the values that may be another ALT's.
+    locus: Locus = Part.record
+    genes: dict[str, Gene] = Part.groups  # By name.
     # Where the annotations cannot be tied to this ALT, it has no genes, but may be any of these.
-    readings: "tuple[Variant, ...]" = ()
-    is_annotated: bool = True  # False if its `readings` are plainly those of other ALTs.
-    is_split_off: bool = False  # The locus has annotations for ALTs that it no longer has.
-    is_merged: bool = False  # It is the first ALT of a locus where some have no annotations.
-    neighbours: "Sequence[Variant]" = ()  # Those that are near enough to share a codon.
+    readings: "tuple[Variant, ...]"
+    neighbours: "list[Variant]"  # Those that are near enough to share a codon.
+    is_annotated = True  # False if its `readings` are plainly those of other ALTs.
+    is_split_off = False  # The locus has annotations for ALTs that it no longer has.
+    is_merged = False  # It is the first ALT of a locus where some have no annotations.
 
     def owns(self, key: str) -> bool:
         """Whether a value is this ALT's alone. Tabs part the blocks of several."""

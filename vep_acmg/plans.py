@@ -3,17 +3,19 @@
 None of that depends on a score, so it is worked out once for each situation that occurs.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from vep_acmg._native.checks import Derived
+from vep_acmg._native.walk import Step
 from vep_acmg.config.policy import Policy
+from vep_acmg.expert_panels import NAMES as PANEL_GENES
 from vep_acmg.memo import Memo
-from vep_acmg.model import Gene, Variant
-from vep_acmg.readers.gene_rules import GeneRules
-from vep_acmg.rules import evidence, mitochondria, varieties
+from vep_acmg.model import Field, Gene, Variant
+from vep_acmg.readers.gene_rules import NAMES, GeneRules
+from vep_acmg.rules import evidence, mitochondria, panels, varieties
 from vep_acmg.rules.conditions import Reaches
 from vep_acmg.rules.consequences import Kind, Variety
 from vep_acmg.rules.notes import VERSION_PREFIX, Note
@@ -34,18 +36,29 @@ from vep_acmg.scores.sums import SumReader
 from vep_acmg.scores.values import ValueReader
 from vep_acmg.scores.versions import other_version
 
+in_panel_gene = Derived(
+    (Field.SYMBOL, Field.GENE), lambda symbol, gene: symbol in PANEL_GENES or gene in PANEL_GENES
+)
 
-class Plan(Struct, eq=False):
+
+class Plan(Step):
     """What to read for one rule in one situation."""
 
-    rule: Rule
-    applied: Rule  # The same, with the cut-offs for this situation's change.
-    situation: Situation
-    transcripts: Collection[str]  # The rule's, where they are still to be looked for.
-    scores: ScoreReader | SumReader
-    shown: Mapping[str, int]
-    needs_site: bool
-    has_peers: bool
+    def __init__(
+        self, rule: Rule, applied: Rule, situation: Situation, scores: ScoreReader | SumReader
+    ) -> None:
+        self.rule, self.situation, self.scores = rule, situation, scores
+        self.applied = applied  # The same rule, with the cut-offs for this situation's change.
+        self.needs_site = applied.needs_site
+        self.notes_in_panel_gene = panels.notes_in_panel_gene(rule)
+        super().__init__(
+            scores.first_pass,
+            checks=[*scores.doubts, *[in_panel_gene] * bool(self.notes_in_panel_gene)],
+            always_looks=scores.always_settles or self.needs_site,
+            is_provisional=bool(_still_to_find(rule, situation)),
+            peers=situation.peers,
+            summary=situation,
+        )
 
 
 Plans = dict[Traits, Plan]  # For each kind of annotation that may be the one to judge.
@@ -54,11 +67,11 @@ Plans = dict[Traits, Plan]  # For each kind of annotation that may be the one to
 class Planner:
     def __init__(self, layout: Layout, policy: Policy) -> None:
         self._layout, self._policy = layout, policy
-        self._rule_of = GeneRules(policy).find if policy.gene_names else None
+        self._gene_rules = GeneRules(policy) if policy.gene_names else None
         self._weighs_regulation = Variety.FIVE_PRIME in policy.default.by_variety
-        self.has_one_rule = not self._rule_of and not self._weighs_regulation  # For nuclear genes.
         self.by_rule: Memo[Rule, Memo[frozenset[Traits], Plans]] = Memo(self._new_plans_of, 256)
         self.plan = lru_cache(maxsize=2048)(self._new_plan)
+        self.by_first_entry = Derived(NAMES if self._gene_rules else (), self._by_names)
 
         score_reader: Callable[..., ScoreReader] = ScoreReader
         if layout.lookup:
@@ -75,13 +88,19 @@ class Planner:
         self._version_notes = lru_cache(maxsize=512)(self._find_version_notes)
 
     def for_gene(self, variant: Variant, gene: Gene) -> Plans:
-        rule = self._rule_of(gene) if self._rule_of else self._policy.default
+        rule = self._gene_rules.find(gene) if self._gene_rules else self._policy.default
         if variant.locus.contig in mitochondria.CONTIGS:
             rule = self._mitochondrial(rule)
         if self._weighs_regulation:
             labels = (label for each in variant.genes.values() for label in each.labels)
             rule = self._without_regulation(rule) if varieties.bars_regulation(labels) else rule
         return self.by_rule[rule][gene.labels]
+
+    def _by_names(self, *names: str) -> Memo[frozenset[Traits], Plans] | None:
+        """A nuclear gene's plans, where the names in one entry are enough to tell its rule."""
+        rules = self._gene_rules
+        rule = rules.of_ensembl_entry(*names) if rules else self._policy.default
+        return self.by_rule[rule] if rule and not self._weighs_regulation else None
 
     def _new_plans_of(self, rule: Rule) -> Memo[frozenset[Traits], Plans]:
         upstream = bool(rule.clauses(Kind.UPSTREAM))
@@ -95,27 +114,16 @@ class Planner:
     def _new_plan(self, rule: Rule, situation: Situation) -> Plan:
         if self._layout.dialect.coding_only:
             situation = among_coding_entries(situation)
-        transcripts = () if situation.rank is Rank.CONFIGURED else rule.transcripts
         applying = {
             Note.ASSUMED_MISSENSE: self._layout.dialect.assumed,
             Note.GENE_UNIDENTIFIED: rule is self._policy.unidentified and situation.missense,
-            Note.TRANSCRIPT_NOT_FOUND: transcripts,  # If one is found, another plan is followed.
+            Note.TRANSCRIPT_NOT_FOUND: _still_to_find(rule, situation),
         }
         notes = () if self._layout.dialect.assumed else situation.notes
         applied = self._for_change(rule, situation.kind, situation.variety)
         notes += (*filter(applying.get, applying), *self._version_notes(applied, situation.kind))
         situation = replace(situation, notes=notes)
-        scores = self._reader_for(applied, situation.kind)
-        return Plan(
-            rule,
-            applied,
-            situation,
-            transcripts,
-            scores,
-            scores.places,
-            applied.needs_site,
-            bool(situation.peers),
-        )
+        return Plan(rule, applied, situation, self._reader_for(applied, situation.kind))
 
     def _find_version_notes(self, rule: Rule, kind: Kind) -> list[str]:
         """Of the tools whose published cut-offs the rule goes by."""
@@ -139,6 +147,11 @@ class Planner:
     def _new_value_reader(self, tool: Tool, tests: frozenset[Test]) -> ValueReader:
         field = self._layout.fields[tool.name]
         return ValueReader(field, Scale(tool, tests, field.caps))
+
+
+def _still_to_find(rule: Rule, situation: Situation) -> Collection[str]:
+    """The rule's transcripts. If one is found, another plan is followed."""
+    return () if situation.rank is Rank.CONFIGURED else rule.transcripts
 
 
 @lru_cache(maxsize=8192)

@@ -80,8 +80,8 @@ class TableAnnotator(Annotator):
                     raise _scattered(each.name)
                 names[hash(each.name)] = each.name
             calls = self.engine.calls(each.locus)
-            counter.see(each.locus, calls)
-            tags.append(self.tags_of(each.locus, calls) if calls else "")
+            counter.see(calls)
+            tags.append(self.tags_of(each.locus, calls))
         for each, cells in zip(alleles, self._rows.cells(alleles, tags), strict=True):
             for at in map(filled.__getitem__, each.at):
                 lines[at] = self._rows.row(lines[at], cells)

@@ -1,3 +1,7 @@
+cdef struct Span:
+    const char* start
+    const char* end
+
 cdef const char* find(const char* start, const char* end, char byte) noexcept
 cdef Py_ssize_t count(const char* start, const char* end, char byte) noexcept
 cdef str decode(const char* start, const char* end)

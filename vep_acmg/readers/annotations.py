@@ -164,15 +164,14 @@ def _on_mane(labels: frozenset[Traits]) -> set[Traits]:
 
 def change_of(annotation: Annotation) -> str:
     """The amino-acid change without its position, like `R/H`; empty if it is not known."""
-    if amino_acids := annotation[_AMINO_ACIDS]:
-        return plain_change(amino_acids)
-    return _change_in(annotation[_HGVSP])
+    amino_acids = annotation[_AMINO_ACIDS]
+    return change_in(amino_acids, "" if amino_acids else annotation[_HGVSP])
 
 
-@lru_cache(maxsize=256)
-def _change_in(hgvsp: str) -> str:
-    found = _PROTEIN_CHANGE.search(hgvsp)
-    return plain_change(f"{found[1]}/{found[3]}") if found else ""
+@lru_cache(maxsize=1024)
+def change_in(amino_acids: str, hgvsp: str) -> str:
+    found = None if amino_acids else _PROTEIN_CHANGE.search(hgvsp)
+    return plain_change(f"{found[1]}/{found[3]}" if found else amino_acids)
 
 
 def residue_of(annotation: Annotation) -> int | None:

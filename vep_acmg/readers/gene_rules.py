@@ -6,23 +6,23 @@ from vep_acmg.config.policy import Policy
 from vep_acmg.model import Field, Gene
 from vep_acmg.rules.rule import Rule
 
-_NAMES = (Field.SYMBOL, Field.GENE, Field.HGNC)
+NAMES = (Field.SYMBOL, Field.GENE, Field.HGNC)
 
 
 class GeneRules:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self._by_ensembl_entry = lru_cache(maxsize=256)(self._of_ensembl_entry)
         self._by_all_entries = lru_cache(maxsize=256)(self._of_all_entries)
 
     def find(self, gene: Gene) -> Rule:
         """An Ensembl entry has all its gene's names; a RefSeq one, in a merged cache, may not."""
-        return self._by_ensembl_entry(gene.rows[0].joined(_NAMES)) or self._by_all_entries(
-            *{annotation.joined(_NAMES) for annotation in gene.rows}
+        first = gene.rows[0]
+        return self.of_ensembl_entry(*[first[field] for field in NAMES]) or self._by_all_entries(
+            *{annotation.joined(NAMES) for annotation in gene.rows}
         )
 
-    def _of_ensembl_entry(self, names: str) -> Rule | None:
-        symbol, gene, hgnc = names.rsplit("|", 2)
+    def of_ensembl_entry(self, symbol: str, gene: str, hgnc: str) -> Rule | None:
+        """None if the gene's other entries must be looked at too."""
         if gene[:3] != "ENS":
             return None
         rule = self._policy.rule_for(symbol, gene, _hgnc_id(hgnc))

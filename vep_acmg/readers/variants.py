@@ -1,97 +1,72 @@
 """From a locus to its variants, each with its own annotations and its share of the values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from operator import attrgetter
 
+from vep_acmg._native.parts import Divider, Form, Sieve
 from vep_acmg.memo import Memo
 from vep_acmg.model import Field, Gene, Locus, Variant
 from vep_acmg.readers.alleles import Tie, tie_alleles
 from vep_acmg.readers.annotations import by_field, cells_of, table_of
-from vep_acmg.readers.dialects.base import Dialect, Entry
+from vep_acmg.readers.dialects.base import Dialect
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.spellings import former_spellings
 
-_is_clear = attrgetter("is_clear")
-_NONE: frozenset[str] = frozenset()
 Genes = dict[str, Gene]
+Share = tuple[int, str, str, frozenset[str]]  # A variant's index, ALT, entries' key and `shared`.
 
 
-class _Annotations:
-    """Reads one dialect. Its columns are numbered as those of the same name in the `first`."""
+class VariantReader:
+    """`dialects` are in order of preference; `places` are the values that will be read.
 
-    def __init__(self, dialect: Dialect, first: Dialect) -> None:
+    `variants(locus)` gives the ALTs that have, or may have, annotations.
+    """
+
+    def __init__(self, dialects: Sequence[Dialect], places: Iterable[Place]) -> None:
+        self._dialects = dialects
+        self._places = [place for place in places if place.field < 0]
+        self._takes_parts = any(place.per_alt in ("R", "named") for place in self._places)
+        self._for_snvs = frozenset(place.name for place in self._places if place.only_snvs)
+        self.variants = Divider([*map(self._form, dialects)], Variant, self._shared_out).parts
+
+    def missense_sieve(self) -> Sieve | None:
+        """A quick test that a locus passes if any of its ALTs may be missense."""
+        words, first = [each.missense_words for each in self._dialects], self._dialects[0]
+        if not all(words):
+            return None
+        pairs = [pair for each in words for pair in each]
+        # One locus is read whole, to find out terms that lack these words.
+        return Sieve(pairs, first.key, first.fields.get(Field.ALLELE) == 0, proof=self.variants)
+
+    def _form(self, dialect: Dialect) -> Form:
+        """A dialect's columns are numbered as those of the same name in the first one."""
+        first = self._dialects[0]
         usable = {
             name: at for at, name in enumerate(dialect.columns) if name not in dialect.unusable
         }
         own = [usable.get(name, -1) for name in first.columns]
         own = list(range(len(own))) if dialect is first else own
-        self.missense_words = dialect.missense_words
-        self.starts_with_allele = dialect.fields.get(Field.ALLELE) == 0
-        self.key, self.entries = dialect.key, dialect.entries
-        self.group = table_of(len(dialect.columns), dialect.fields, own).group
+        table = table_of(len(dialect.columns), dialect.fields, own)
         named = Field.ALLELE in dialect.fields
         tie = dialect.tie or partial(tie_alleles, named, dialect.trims_alleles)
-        self.ties: Memo[tuple[str, ...], tuple[Tie, ...]] = Memo(lambda key: tie(*key), 4096)
+        shares = Memo[tuple[str, ...], object](lambda key: self._shares(tie(*key)), 4096)
+        return Form(table, dialect.key, dialect.entries, shares)
 
-
-class VariantReader:
-    """`dialects` are in order of preference; `places` are the values that will be read."""
-
-    def __init__(self, dialects: Sequence[Dialect], places: Iterable[Place]) -> None:
-        self._dialects = [_Annotations(dialect, dialects[0]) for dialect in dialects]
-        self._places = [place for place in places if place.field < 0]
-        self._takes_parts = any(place.per_alt in ("R", "named") for place in self._places)
-        self._for_snvs = frozenset(place.name for place in self._places if place.only_snvs)
-
-    def missense_filter(self) -> Callable[[Locus], bool] | None:
-        """A quick test that a locus passes if any of its ALTs may be missense."""
-        words = [dialect.missense_words for dialect in self._dialects]
-        pairs = [pair for each in words for pair in each]
-        table, first = self._dialects[0].key, self._dialects[0].starts_with_allele
-        unread = True
-
-        def may_be_missense(locus: Locus) -> bool:
-            nonlocal unread
-            info, alt = locus.info, locus.alt
-            for key, word in pairs:
-                if key in info and word in info[key]:
-                    return True
-            if unread:  # One is read whole, to find out terms that lack these words.
-                unread = not self.variants(locus)
-                return True
-            # The annotations may be another ALT's.
-            return "," in alt or (
-                table in info and not (first and info[table].startswith(alt + "|"))
-            )
-
-        return may_be_missense if all(words) else None
-
-    def variants(self, locus: Locus) -> list[Variant]:
-        """The ALTs that have, or may have, annotations."""
-        info = locus.info
-        entries: str | list[Entry]
-        for dialect in self._dialects:
-            if dialect.entries:
-                if entries := dialect.entries(locus):
-                    break
-            elif "|" in (text := info.get(dialect.key, "")):
-                entries = text.rpartition("\t")[2] if "\t" in text else text  # The newest.
-                break
-        else:
-            return []
-        by_allele = dialect.group(entries)
-        ties = dialect.ties[locus.ref, locus.alt, *by_allele]
-        if len(ties) == 1 and (tie := ties[0]).is_plain and not self._takes_parts:
-            shared = _NONE if tie.is_snv else self._for_snvs
-            return [Variant(locus, 0, tie.alt, by_allele[tie.keys[0]], info, shared)]
-        return self._shared_out(locus, ties, by_allele)
+    def _shares(self, ties: tuple[Tie, ...]) -> list[Share] | tuple[Tie, ...]:
+        """Where each ALT has its own entries and all of the values; or else the ties."""
+        has_all_values = not self._places or (
+            len(ties) == 1 and ties[0].is_plain and not self._takes_parts
+        )
+        if not has_all_values or not all(tie.is_clear for tie in ties):
+            return ties
+        return [
+            (tie.index, tie.alt, tie.keys[0], frozenset() if tie.is_snv else self._for_snvs)
+            for tie in ties
+        ]
 
     def _shared_out(
         self, locus: Locus, ties: Sequence[Tie], by_allele: dict[str, Genes]
     ) -> list[Variant]:
-        if not self._places and all(map(_is_clear, ties)):
-            return [Variant(locus, t.index, t.alt, by_allele[t.keys[0]], locus.info) for t in ties]
         parts = {place.name: parts_by_alt(place, locus) for place in self._places}
         variants = [_variant(locus, tie, by_allele, parts, self._for_snvs) for tie in ties]
         if variants and not all(tie.annotated for tie in ties):
@@ -104,7 +79,10 @@ def without_annotations(locus: Locus) -> list[Variant]:
     (genes,) = by_field().group([cells_of({Field.CONSEQUENCE: "coding_sequence_variant"})]).values()
     alts = [(at, alt) for at, alt in enumerate(locus.alt.split(",")) if alt.isalpha()]
     readings = (Variant(locus, 0, "", genes, {}),)
-    return [Variant(locus, *alt, {}, {}, frozenset(), readings, False) for alt in alts]
+    variants = [Variant(locus, *alt, {}, {}, readings=readings) for alt in alts]
+    for variant in variants:
+        variant.is_annotated = False
+    return variants
 
 
 def _named_parts(place: Place, locus: Locus) -> list[str]:
@@ -153,7 +131,10 @@ def _variant(
             shared.add(key)
     about = locus, tie.index, tie.alt
     if tie.certain and not (tie.may_be_snvs and _is_missense(by_allele[tie.keys[0]])):
-        genes = by_allele[tie.keys[0]]
-        return Variant(*about, genes, values, frozenset(shared), is_split_off=tie.split)
-    readings = tuple(Variant(*about, by_allele[key], values) for key in tie.keys)
-    return Variant(*about, {}, values, frozenset(parts), readings, tie.annotated)
+        variant = Variant(*about, by_allele[tie.keys[0]], values, frozenset(shared))
+        variant.is_split_off = tie.split
+    else:
+        readings = tuple(Variant(*about, by_allele[key], values) for key in tie.keys)
+        variant = Variant(*about, {}, values, frozenset(parts), readings)
+        variant.is_annotated = tie.annotated
+    return variant

@@ -122,7 +122,7 @@ class Review:
         if tags:
             write, text = annotator.writer.tags, tags.text
             for at, (record, each) in enumerate(zip(records, calls, strict=True)):
-                if (write(record.alt, each) if each else "") != text(record):
+                if write(record, each) != text(record):
                     tagged[at] = self._check(tags, record, each, drift)
         return list(zip(records, calls, tagged, strict=True))
 

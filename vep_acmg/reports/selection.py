@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from vep_acmg._native.lines import Record
 from vep_acmg._native.table import leading
@@ -142,7 +141,7 @@ class Selection:
         for call in calls:
             genes = [gene for gene in call.genes if (call.variant.alt, gene.gene) in shown]
             if genes:
-                kept.append(call if len(genes) == len(call.genes) else replace(call, genes=genes))
+                kept.append(AlleleCall(call.variant, genes, call.gene, call.decision))
         return kept
 
     def _with_unjudged(self, record: Record, judged: list[StoredCall]) -> list[StoredCall]:

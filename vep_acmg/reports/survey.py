@@ -87,8 +87,8 @@ class Surveyor:
         reviewed = self.selection.read(records, survey.findings)
         counter = CallCounter(len(records))
         entries = []
-        for record, calls, alleles in reviewed:
-            counter.see(record, calls)
+        for _, calls, alleles in reviewed:
+            counter.see(calls)
             for allele in alleles:
                 entries += allele.entries
         survey.listing = self._lister.of(reviewed, records, len(entries))

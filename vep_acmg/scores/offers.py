@@ -6,10 +6,17 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from vep_acmg._native.checks import Check, Derived, Dissent
 from vep_acmg.memo import Memo
 from vep_acmg.model import NOTHING, Annotation, Field, Gene, Score, Variant
 from vep_acmg.readers.amino_acids import plain_change
-from vep_acmg.readers.annotations import change_of, stated_ids, transcript_ids, unversioned
+from vep_acmg.readers.annotations import (
+    change_in,
+    change_of,
+    stated_ids,
+    transcript_ids,
+    unversioned,
+)
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules import ownership
@@ -18,7 +25,6 @@ from vep_acmg.rules.transcripts import Traits
 from vep_acmg.scores.layout import Layout, ScoreField
 from vep_acmg.scores.values import ValueReader
 
-_AMINO_ACIDS = int(Field.AMINO_ACIDS)
 _MISSENSE, _NULL_KINDS = Kind.MISSENSE, (Kind.NULL, Kind.STOP_LOST)
 _changing: Memo[frozenset[Traits], set[Traits]] = Memo(
     lambda labels: {each for each in labels if each.kind in (_MISSENSE, *_NULL_KINDS)}
@@ -30,6 +36,11 @@ def text_at(place: Place, annotation: Annotation, variant: Variant) -> str:
     if place.field < 0:
         return variant.values.get(place.name, "")
     return annotation[place.field] if annotation.fits else ""
+
+
+def place_of(place: Place) -> int | str:
+    """As the compiled code takes it: an annotation's field, or a key of the variant's values."""
+    return place.field if place.field >= 0 else place.name
 
 
 def subject_of(annotation: Annotation, gene: Gene, variant: Variant) -> ownership.Subject:
@@ -44,20 +55,26 @@ def subject_of(annotation: Annotation, gene: Gene, variant: Variant) -> ownershi
 class Offers:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        # Annotations at different residues share an answer.
+        change = Field.AMINO_ACIDS, Field.HGVSP
+        self._may_have_rival = Dissent(Derived(change, _substitution, Field.HGVSP), _changing)
+        self._misstated = [
+            Derived((*change, *map(place_of, places)), _is_misstated, Field.HGVSP)
+            for places in layout.stated_changes.values()
+        ]
+        self.doubts: list[Check] = [self._may_have_rival, *self._misstated]
 
     def subject(
         self, annotation: Annotation, gene: Gene, variant: Variant
     ) -> ownership.Subject | None:
         """None where there is no doubt: the input knows of only one change by this allele."""
         subject = None
-        is_alone = len(variant.genes) == 1 and gene.agree(_changing[gene.labels], _AMINO_ACIDS)
-        if not (is_alone and annotation.label.missense):
+        if self._may_have_rival.holds(annotation, variant):
             subject = subject_of(annotation, gene, variant)
             if subject.has_rival or subject.has_null_rival:
                 return subject
-        for in_entry in self._layout.stated_changes:
-            stated = self._stated(in_entry, annotation, variant)
-            if stated.count(change_of(annotation)) < len(stated):
+        for in_entry, check in zip(self._layout.stated_changes, self._misstated, strict=True):
+            if check.holds(annotation, variant) and (annotation.fits or not in_entry):
                 return subject or subject_of(annotation, gene, variant)
         return None
 
@@ -95,6 +112,17 @@ class Offers:
             return []
         before, after = places
         return _paired(text_at(before, annotation, variant), text_at(after, annotation, variant))
+
+
+def _substitution(amino_acids: str, hgvsp: str) -> str:
+    """Empty where the change names a position, as a longer one does."""
+    change = change_in(amino_acids, hgvsp)
+    return "" if "0" in change else change
+
+
+def _is_misstated(amino_acids: str, hgvsp: str, references: str, alternates: str) -> bool:
+    """Whether dbNSFP has a row for another change than the annotation's."""
+    return not {*_paired(references, alternates)} <= {change_in(amino_acids, hgvsp)}
 
 
 @lru_cache(maxsize=1024)

@@ -1,30 +1,33 @@
 """One transcript's scores: its own, or else the candidates for them."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
-from vep_acmg._native.bins import Reader, Source, Values
+from vep_acmg._native.values import Reader, Source, Values
 from vep_acmg.model import BAD, NO_SCORE, NOTHING, UNTIED, Annotation, Field, Gene, Score, Variant
 from vep_acmg.readers.annotations import change_of, transcript_ids
-from vep_acmg.readers.places import Place
 from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules import ownership
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.rules.transcripts import Rank
 from vep_acmg.scores.layout import Layout, ScoreField
-from vep_acmg.scores.offers import Offers, text_at
+from vep_acmg.scores.offers import Offers, place_of, text_at
 from vep_acmg.scores.splicing import SpliceReader
 from vep_acmg.scores.values import ValueReader
 
 Notes = tuple[str, ...]
 
 _UNTIED = Score("", "", UNTIED)
+_offers_in = lru_cache(maxsize=4)(Offers)  # Readers share its answers.
 
 
 class ScoreReader:
     """Gives a score for each tool of the layout, in its order; NOTHING for one without a reader.
 
-    A transcript's own usable scores are read in one pass. The rest are then looked into.
+    `first_pass` reads a transcript's own usable scores. `settle` looks into the rest. It changes
+    nothing if those scores are plain, the variant shares no value, none of the `doubts` holds, and
+    the reader is not one that `always_settles`.
     """
 
     def __init__(
@@ -51,16 +54,16 @@ class ScoreReader:
         ]
         fields = {at: r.field for at, r in self._readers.items() if _is_read(r.field)}
 
-        self._offers = Offers(layout)
-        lists = {key: Source(_where(place), None) for key, place in layout.transcripts.items()}
+        self._offers = _offers_in(layout)
+        lists = {key: Source(place_of(place), None) for key, place in layout.transcripts.items()}
         sources: list[Source | None] = [None] * len(layout.fields)
         for at, field in fields.items():
             index = lists.get(field.place.field >= 0) if field.aligned else None
-            sources[at] = Source(_where(field.place), self._readers[at].bins, index)
+            sources[at] = Source(place_of(field.place), self._readers[at].bins, index)
         if self._splicing:
             sources[self._splice_place] = self._splicing.source
         self._deciding = [self.places[tool] for tool in self.deciding]
-        self._read = Reader(sources, NOTHING, self._deciding, Field.FEATURE).read
+        self.first_pass = Reader(sources, NOTHING, self._deciding, Field.FEATURE)
 
         self._in_annotations = any(field.place.field >= 0 for field in fields.values())
         self._for_principal = [at for at, field in fields.items() if field.spec.principal_only]
@@ -80,13 +83,17 @@ class ScoreReader:
             or (field.by_row and bool(lists) and not field.aligned and at in self._deciding)
             for at, field in fields.items()
         )
+        self.doubts = self._offers.doubts if self._of_proteins else []
+        self.always_settles = bool(self._splicing_apart or self._ratios or self._for_principal)
 
-    def read(self, annotation: Annotation, gene: Gene, variant: Variant) -> tuple[Values, Notes]:
-        scores = self._read(annotation, variant.values)
+    def settle(
+        self, scores: Values, annotation: Annotation, gene: Gene, variant: Variant
+    ) -> tuple[Values, Notes]:
         notes: Notes = ()
-        if self._wary or not scores.is_plain:
+        if self._wary or scores.listed or not scores.is_plain:
             if scores.unlisted:
-                scores = self._read(annotation, variant.values, transcript_ids(annotation, gene))
+                ids = transcript_ids(annotation, gene)
+                scores = self.first_pass.read(annotation, variant.values, ids)
             notes = self._look_into(scores, annotation, gene, variant)
         if self._splicing_apart:
             scores[self._splice_place] = self._splicing_apart(annotation, gene, variant)
@@ -143,10 +150,6 @@ class ScoreReader:
 def _is_read(field: ScoreField) -> bool:
     """Ratios and sums are computed instead."""
     return len(field.places) == 1 and not field.parts
-
-
-def _where(place: Place) -> str | tuple[int]:
-    return (place.field,) if place.field >= 0 else place.name
 
 
 def _ratio(reader: ValueReader, above: Score, below: Score) -> Score:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from vep_acmg._native.bins import Source
+from vep_acmg._native.values import Source
 from vep_acmg.model import BAD, NO_SCORE, NOTHING, UNTIED, Annotation, Field, Gene, Score, Variant
 from vep_acmg.readers.spellings import former_spellings, rewritten_spellings
 from vep_acmg.readers.vocabulary import SEPARATORS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Context, Decimal, localcontext
 from functools import lru_cache
 
-from vep_acmg._native.bins import Values
+from vep_acmg._native.values import Values
 from vep_acmg.model import BAD, NO_SCORE, NOTHING, UNTIED, Annotation, Gene, Score, Variant
 from vep_acmg.scores.reader import Notes, ScoreReader
 from vep_acmg.scores.values import ValueReader
@@ -17,15 +17,20 @@ _LARGEST_FLOAT32 = 3.4e38
 class SumReader:
     """Adds the sums to what another reader gives, once that has settled whose each score is."""
 
+    always_settles = True
+
     def __init__(self, parts: ScoreReader, sums: Sequence[ValueReader]) -> None:
-        self._read, self.places, self.deciding = parts.read, parts.places, parts.deciding
+        self._settle, self.places, self.deciding = parts.settle, parts.places, parts.deciding
+        self.first_pass, self.doubts = parts.first_pass, parts.doubts
         self._sums = [
             (self.places[each.field.tool], each, [self.places[part] for part in each.field.parts])
             for each in sums
         ]
 
-    def read(self, annotation: Annotation, gene: Gene, variant: Variant) -> tuple[Values, Notes]:
-        scores, notes = self._read(annotation, gene, variant)
+    def settle(
+        self, scores: Values, annotation: Annotation, gene: Gene, variant: Variant
+    ) -> tuple[Values, Notes]:
+        scores, notes = self._settle(scores, annotation, gene, variant)
         for at, reader, parts in self._sums:
             scores[at] = _weighted_sum(reader, [scores[part] for part in parts])
         return scores, notes

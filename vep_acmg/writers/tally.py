@@ -1,17 +1,18 @@
 """What a run saw: counted per chunk, added up, and summarised."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
 
+from vep_acmg._native.counts import Counts
 from vep_acmg._native.lines import Record
-from vep_acmg.engine import AlleleCall, GeneCall
-from vep_acmg.model import BAD, Locus
+from vep_acmg.engine import AlleleCall
+from vep_acmg.model import BAD
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, Note
 from vep_acmg.rules.strength import code_name
@@ -29,7 +30,7 @@ ADVICE = {
     Note.FALLBACK: "a part of the sum has no score, so the fallback tool decided",
 }
 _MOST_GENES = 10  # To name in one warning.
-_BAD_VALUE = Note.BAD_VALUE
+_NOTABLE = {Note.BAD_VALUE, Note.AMBIGUOUS_SCORE}  # Calls with these are looked at one by one.
 Key = tuple[str, Any]  # The name of one of a tally's counters, and what is counted in it.
 
 
@@ -66,6 +67,9 @@ class Tally(Struct):
     absent_transcripts = _Part()  # By the transcripts that a rule names.
     unscored = _Part()  # By the tool that a gene's own rule needs.
     unserved = _Part()  # Of those, where the input lacks the tool: by tool and gene.
+
+    def count(self, part: str, key: object) -> None:
+        self.counts[part, key] = self.counts.get((part, key), 0) + 1
 
     def add(self, later: "Tally") -> None:
         self.records += later.records
@@ -140,40 +144,36 @@ class Tally(Struct):
 class CallCounter:
     """Counts a chunk's calls. Few distinct decisions occur, so they are looked into afterwards."""
 
+    see: Callable[[list[AlleleCall]], list[AlleleCall]]  # It gives a record's calls back.
+
     def __init__(self, records: int) -> None:
         self._tally = Tally(records)
-        self._of_alleles: list[Decision] = []
-        self._of_genes: list[Decision] = []
-
-    def see(self, record: Locus, calls: list[AlleleCall]) -> None:
-        for call in calls:
-            self._of_alleles.append(call.decision)
-            if call.variant.shared and Note.AMBIGUOUS_SCORE in call.decision.notes:
-                self._count("shared_by_alts", record.contig)
-            for gene in call.genes:
-                self._of_genes.append(gene.decision)
-                if _BAD_VALUE in gene.decision.notes:
-                    self._see_bad_values(record, gene)
+        self._counts = Counts(_is_notable, partial(_look_into, self._tally))
+        self.see = self._counts.see
 
     def see_untagged(self, record: Record) -> None:
-        self._count("untagged", record.contig)
+        self._tally.count("untagged", record.contig)
 
     def tally(self) -> Tally:
-        for decisions, keys_of in ((self._of_alleles, _allele_keys), (self._of_genes, _gene_keys)):
-            for decision, count in Counter(decisions).items():
-                for key in keys_of(decision):
-                    self._count(*key, count)
+        self._counts.add_to(self._tally.counts, _allele_keys, _gene_keys)
         return self._tally
 
-    def _count(self, part: str, key: object, more: int = 1) -> None:
-        self._tally.counts[part, key] = self._tally.counts.get((part, key), 0) + more
 
-    def _see_bad_values(self, record: Locus, gene: GeneCall) -> None:
-        place = f"{record.contig}:{record.position}"
-        for tool, score in gene.scores.items():
+@lru_cache(maxsize=8192)
+def _is_notable(decision: Decision) -> bool:
+    return not _NOTABLE.isdisjoint(decision.notes)
+
+
+def _look_into(tally: Tally, call: AlleleCall) -> None:
+    locus = call.variant.locus
+    if call.variant.shared and Note.AMBIGUOUS_SCORE in call.decision.notes:
+        tally.count("shared_by_alts", locus.contig)
+    for gene in call.genes:
+        for tool, score in gene.scores.items() if Note.BAD_VALUE in gene.decision.notes else ():
             if score.band is BAD and not gene.decision.case.rule.tools[tool].sum_of:
-                self._count("bad_values", tool)
-                self._tally.first_bad_value.setdefault(tool, (place, score.text))
+                tally.count("bad_values", tool)
+                place = f"{locus.contig}:{locus.position}"
+                tally.first_bad_value.setdefault(tool, (place, score.text))
 
 
 @lru_cache(maxsize=8192)

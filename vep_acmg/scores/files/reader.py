@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from vep_acmg._native.bins import Values
+from vep_acmg._native.values import Values
 from vep_acmg.memo import Memo
 from vep_acmg.model import BAD, NOTHING, UNTIED, Annotation, Gene, Score, Variant
 from vep_acmg.rules import ownership
@@ -30,7 +30,7 @@ class ScoreFileReader(ScoreReader):
         assert layout.lookup
         not_ratios = [tool for tool in layout.fields if not layout.tools[tool].ratio_of]
         super().__init__(layout, deciding, *each, unread=not_ratios)
-        self._lookup = layout.lookup
+        self._lookup, self.always_settles = layout.lookup, True
         self._values = {
             tool: ValueReader(layout.file_fields[tool], reader.scale.without_caps())
             for reader in each
@@ -47,9 +47,13 @@ class ScoreFileReader(ScoreReader):
 
         self._of_the_input = Memo(of_the_input, 256)
 
-    def read(self, annotation: Annotation, gene: Gene, variant: Variant) -> tuple[Values, Notes]:
+    def settle(
+        self, scores: Values, annotation: Annotation, gene: Gene, variant: Variant
+    ) -> tuple[Values, Notes]:
         found = self._lookup.find(self._values, annotation, gene, variant) if self._values else {}
-        scores, notes = self._of_the_input[tuple(found)].read(annotation, gene, variant)
+        reader = self._of_the_input[tuple(found)]
+        scores = reader.first_pass.read(annotation, variant.values)
+        scores, notes = reader.settle(scores, annotation, gene, variant)
         for tool, answer in found.items():
             at = self.places[tool]
             score = self._score(tool, answer, annotation, gene, variant)

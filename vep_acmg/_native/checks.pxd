@@ -1,0 +1,19 @@
+from vep_acmg._native.parts cimport Part
+from vep_acmg._native.rows cimport Row
+from vep_acmg._native.text cimport Recent, Text
+
+cdef class Check:
+    cpdef bint holds(self, Row row, Part part) except -1
+
+cdef class Derived(Check):
+    cdef tuple places
+    cdef object work
+    cdef Py_ssize_t blurred
+    cdef Recent recent
+    cpdef bint holds(self, Row row, Part part) except -1
+    cdef object of(self, Row row, dict[str, str] values)
+
+cdef class Dissent(Check):
+    cdef Derived answer
+    cdef object asked
+    cpdef bint holds(self, Row row, Part part) except -1

@@ -1,0 +1,82 @@
+"""Questions about a row, which Python answers once for each text that occurs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import Any
+
+import cython
+from cython.cimports.vep_acmg._native.table import Group
+from cython.cimports.vep_acmg._native.text import cached, new_text
+
+from vep_acmg._native.parts import Part
+from vep_acmg._native.rows import Row
+from vep_acmg._native.text import Recent
+
+UNKNOWN = cython.declare(object, object())
+NEVER_IN_UTF8 = cython.declare(cython.char, b"\xff")
+
+
+@cython.cclass
+class Check:
+    def holds(self, row: Row, part: Part) -> cython.bint:
+        raise NotImplementedError
+
+
+@cython.cclass
+class Derived(Check):
+    """`work` of the texts at some places, each a field of the row or a key of the part's values.
+
+    In the field `blurred`, every digit is read as 0. As a check, it holds if the result is true.
+    """
+
+    def __init__(
+        self, places: Sequence[int | str], work: Callable[..., Any], blurred: int = -1
+    ) -> None:
+        self.places = tuple([each if isinstance(each, str) else int(each) for each in places])
+        self.work, self.blurred, self.recent = work, blurred, Recent(4096)
+
+    def of(self, row: Row, values: dict[str, str]) -> Any:
+        text = new_text()
+        for place in self.places:
+            if isinstance(place, str):
+                text.add_str(values.get(place, ""), NEVER_IN_UTF8)
+                continue
+            field: cython.Py_ssize_t = place
+            cell, first = row.cell(field), text.size
+            text.add(cell.start, cell.end, NEVER_IN_UTF8)
+            if field == self.blurred:
+                text.zero_digits(first)
+        found = self.recent.get(text.start, text.size, UNKNOWN)
+        if found is UNKNOWN:
+            key: bytes = text.start[: text.size]
+            texts = [each.decode() for each in key.split(b"\xff")[: len(self.places)]]
+            found = self.recent.keep(key, self.work(*texts))
+        return found
+
+    def holds(self, row: Row, part: Part) -> cython.bint:
+        return bool(self.of(row, part.values))
+
+
+@cython.cclass
+class Dissent(Check):
+    """Holds if the row's `answer` is false, or if another row of the part gives another.
+
+    Of a group's rows, those are asked whose labels are in `asked[the group's labels]`.
+    """
+
+    def __init__(self, answer: Derived, asked: Mapping[frozenset[Any], Container[Any]]) -> None:
+        self.answer, self.asked = answer, asked
+
+    def holds(self, row: Row, part: Part) -> cython.bint:
+        if not (own := self.answer.of(row, part.values)):
+            return True
+        group: Group
+        other: Row
+        for group in part.groups.values():
+            labels = cached(self.asked, group.label_set.members)
+            for other in group.rows:
+                is_asked = other is not row and other.label in labels
+                if is_asked and self.answer.of(other, part.values) != own:
+                    return True
+        return False

@@ -1,0 +1,20 @@
+cimport cython
+from vep_acmg._native.table cimport Table
+
+cdef class Part:
+    cdef readonly object record
+    cdef readonly Py_ssize_t index
+    cdef readonly str alt
+    cdef public dict groups
+    cdef readonly dict values
+    cdef readonly frozenset shared
+    cdef readonly tuple readings
+    cdef public list neighbours
+
+@cython.final
+cdef class Sieve:
+    cdef list words
+    cdef str key
+    cdef bint starts_with_alt
+    cdef object proof
+    cpdef bint passes(self, object record) except -1

@@ -1,0 +1,150 @@
+"""Divides a record into parts, one for each ALT, that have their own rows of a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import cython
+from cython.cimports.vep_acmg._native.text import cached
+
+from vep_acmg._native.table import Group, Table
+
+NO_NEIGHBOURS = cython.declare(list, [])
+
+
+@cython.cclass
+class Part:
+    record: Any
+    index: int  # Among the ALTs.
+    alt: str
+    groups: dict[str, Group]  # By name.
+    values: dict[str, str]  # The record's `info`, cut down to this ALT's share of each value.
+    shared: frozenset[str]  # The keys of the values that may be another ALT's.
+    readings: tuple[Any, ...]  # Where its rows are in doubt, it has none, but may be any of these.
+    neighbours: list[Any]  # The parts of the records nearby.
+
+    def __init__(
+        self,
+        record: Any,
+        index: int,
+        alt: str,
+        groups: dict[str, Group],
+        values: dict[str, str],
+        shared: frozenset[str] = frozenset(),
+        readings: tuple[Any, ...] = (),
+    ) -> None:
+        self.record, self.index, self.alt, self.groups = record, index, alt, groups
+        self.values, self.shared, self.readings = values, shared, readings
+        self.neighbours = NO_NEIGHBOURS
+
+
+@cython.final
+@cython.cclass
+class Form:
+    """One way in which a record may hold its rows: `rows` gives them, or else its `info[key]` does.
+
+    `shares[REF, ALT, *keys]`, given the keys that the table files the rows under, is a list with
+    the index, the ALT, the key and the `shared` of each part; or else anything but a list.
+    """
+
+    table: Table
+    key: str
+    rows: Callable[[Any], Sequence[Sequence[str]]] | None
+    shares: Mapping[tuple[str, ...], Any]
+
+    def __init__(
+        self,
+        table: Table,
+        key: str,
+        rows: Callable[[Any], Sequence[Sequence[str]]] | None,
+        shares: Mapping[tuple[str, ...], Any],
+    ) -> None:
+        self.table, self.key, self.rows, self.shares = table, key, rows, shares
+
+    @cython.cfunc
+    def rows_of(self, record: Any, info: dict[str, str]) -> Any:
+        if self.rows is not None:
+            return self.rows(record)
+        text: str = info.get(self.key, "")
+        if "|" not in text:
+            return ""
+        return text.rpartition("\t")[2] if "\t" in text else text  # A repeated key's last value.
+
+
+@cython.final
+@cython.cclass
+class Divider:
+    """Makes parts of the class `part`, in the first form that has any rows.
+
+    Where the form's shares are no list, `otherwise(record, shares, groups by key)` makes them.
+    """
+
+    forms: list[Form]
+    part: type
+    otherwise: Callable[..., list[Any]]
+
+    def __init__(
+        self, forms: Sequence[Form], part: type[Part], otherwise: Callable[..., list[Any]]
+    ) -> None:
+        self.forms, self.part, self.otherwise = list(forms), part, otherwise
+
+    def parts(self, record: Any) -> list[Any]:
+        info: dict[str, str] = record.info
+        form: Form
+        for form in self.forms:
+            if rows := form.rows_of(record, info):
+                break
+        else:
+            return []
+        by_key = form.table.group(rows)
+        key = [record.ref, record.alt]
+        for each in by_key:
+            key.append(each)
+        shares = cached(form.shares, tuple(key))
+        if not isinstance(shares, list):
+            return self.otherwise(record, shares, by_key)
+        parts = []
+        for index, alt, each, shared in shares:
+            part: Part = Part.__new__(self.part)
+            part.record, part.index, part.alt, part.groups = record, index, alt, by_key[each]
+            part.values, part.shared, part.readings = info, shared, ()
+            part.neighbours = NO_NEIGHBOURS
+            parts.append(part)
+        return parts
+
+
+@cython.cclass
+class Sieve:
+    """Passes the records that have one of the `words`, each under its key of `info`.
+
+    It also passes those whose rows, under `key`, may be another ALT's; and every record without
+    a word, until `proof` is true of one.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[tuple[str, str]],
+        key: str,
+        starts_with_alt: bool,
+        proof: Callable[[Any], object],
+    ) -> None:
+        self.words, self.key, self.starts_with_alt = list(words), key, starts_with_alt
+        self.proof = proof
+
+    def passes(self, record: Any) -> cython.bint:
+        info: dict[str, str] = record.info
+        text: str
+        for key, word in self.words:
+            if (text := info.get(key)) is not None and word in text:
+                return True
+        if self.proof is not None:
+            self.proof = None if self.proof(record) else self.proof
+            return True
+        alt: str = record.alt
+        if "," in alt:
+            return True
+        text = info.get(self.key)
+        return text is not None and not (
+            self.starts_with_alt and text.startswith(alt) and text.startswith("|", len(alt))
+        )

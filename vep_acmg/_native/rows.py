@@ -1,0 +1,197 @@
+"""Rows of `|`-separated cells, indexed and decoded only as far as they are read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
+from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.vep_acmg._native.rows import MOST_FIELDS, Fields
+from cython.cimports.vep_acmg._native.spans import Span, count, decode, find
+from cython.cimports.vep_acmg._native.text import Text, new_text
+
+Pointer = cython.typedef(cython.p_const_char)
+Size = cython.typedef(cython.Py_ssize_t)
+Word = cython.typedef(cython.ulonglong)
+
+STRIDE = cython.declare(Size, 8)  # Bytes scanned at a go. Literals below must match this.
+EACH_BYTE = cython.declare(Word, 0x0101010101010101)
+TO_TOP_BYTE = cython.declare(Word, 0x0102040810204080)
+# For each pattern of bars in a stride: how many there are, and the offset after each.
+BARS = cython.declare(cython.int[256])
+AFTER_BARS = cython.declare(cython.int[2048])
+cython.declare(bits=cython.int, bit=cython.int)
+for bits in range(256):
+    for bit in range(8):
+        AFTER_BARS[8 * bits + BARS[bits]] = bit + 1
+        BARS[bits] += bits >> bit & 1
+
+
+def fields_of(numbers: Sequence[int]) -> Fields:
+    fields = cython.declare(Fields)
+    fields.count = 0
+    for number in numbers:
+        if fields.count == MOST_FIELDS:
+            raise ValueError("too many fields")
+        fields.numbers[fields.count] = number
+        fields.count += 1
+    return fields
+
+
+@cython.cclass
+class Shape:
+    """A table's width, and for each field its column, or -1."""
+
+    def __init__(self, width: int, columns: Sequence[int]) -> None:
+        self.columns = allocate(len(columns))
+        self.width, self.fields = max(width, 0), len(columns)
+        for field in range(self.fields):
+            self.columns[field] = columns[field] if columns[field] < width else -1
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.columns)
+
+
+@cython.no_gc
+@cython.freelist(64)
+@cython.cclass
+class Row:
+    """Its cells are read by field number. A field that the table or the row lacks is empty."""
+
+    label: Any
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.starts)
+
+    def __getitem__(self, field: Size) -> str:
+        cell = self.cell(field)
+        return decode(cell.start, cell.end)
+
+    def joined(self, fields: tuple[int, ...]) -> str:
+        """The cells joined by `|`."""
+        text = new_text()
+        for field in fields:
+            cell = self.cell(field)
+            text.add(cell.start, cell.end, b"|")
+        return text.joined()
+
+    def cells(self) -> list[str]:
+        """That of every field."""
+        return [self[field] for field in range(self.shape.fields)]
+
+    @property
+    def fits(self) -> bool:
+        """Whether the row has as many cells as the table has columns."""
+        return self.has_all_cells()
+
+    def has_all_cells(self) -> cython.bint:
+        if not self.size:
+            self.size = count(self.start, self.start + self.length, b"|") + 1
+        return self.size == self.shape.width
+
+    def cell(self, field: Size) -> Span:
+        column: Size = self.shape.columns[field] if 0 <= field < self.shape.fields else -1
+        if self.known <= column:
+            self.index_through(column)
+        if 0 <= column < self.known:
+            return Span(self.start + self.starts[column], self.start + self.starts[column + 1] - 1)
+        return Span(self.start, self.start)
+
+    def index_through(self, column: Size) -> cython.void:
+        starts, text, length = self.starts, self.start, self.length
+        known: Size = self.known
+        offset: Size = starts[known]
+        while known <= column and offset < length:
+            # Bars are too dense for memchr or for a branch on each byte. A run may find up to
+            # STRIDE cells too many, for which `starts` has room.
+            if length - offset >= STRIDE:
+                bars = bars_in(text + offset)
+                after = cython.declare(cython.int[8])
+                for step in range(8):
+                    after[step] = cython.cast(cython.int, offset) + AFTER_BARS[8 * bars + step]
+                memcpy(starts + known + 1, after, cython.sizeof(after))
+                known, offset = known + BARS[bars], offset + STRIDE
+            else:
+                starts[known + 1] = offset + 1
+                known += text[offset] == 124
+                offset += 1
+        if known <= column and starts[known] <= length:
+            known += 1
+            starts[known] = length + 1
+        self.known = min(known, self.shape.width)
+
+    def compare(self, other: Row, field: Size) -> Size:
+        """Negative if this row's cell sorts before the other's, and 0 if they are equal."""
+        own, others = self.cell(field), other.cell(field)
+        size, other_size = own.end - own.start, others.end - others.start
+        return memcmp(own.start, others.start, min(size, other_size)) or size - other_size
+
+    def matches(self, other: Row, fields: cython.pointer[Fields]) -> cython.bint:
+        index: Size = 0
+        while index < fields.count and not self.compare(other, fields.numbers[index]):
+            index += 1
+        return index == fields.count
+
+    def total(self, field: Size) -> Size:
+        """The 345 of a cell like `12/345`, and 0 for any other."""
+        cell = self.cell(field)
+        digits = find(cell.start, cell.end, b"/") + 1
+        total: Size = 0
+        for offset in range(cell.end - digits):
+            if not 48 <= digits[offset] <= 57 or offset > 8:
+                return 0
+            total = total * 10 + digits[offset] - 48
+        return total
+
+    def gather(self, text: Text, fields: cython.pointer[Fields], after: cython.char) -> cython.int:
+        for index in range(fields.count):
+            cell = self.cell(fields.numbers[index])
+            text.add(cell.start, cell.end, after)
+        return 0
+
+
+def row_in(shape: Shape, text: str, start: Pointer, end: Pointer) -> Row:
+    row: Row = Row.__new__(Row)
+    row.starts = allocate(min(shape.width, end - start) + STRIDE + 2)
+    row.shape, row.text, row.start, row.length = shape, text, start, end - start
+    row.starts[0] = 0
+    return row
+
+
+def row_of(shape: Shape, cells: Sequence[str]) -> Row:
+    """The cells may hold any text."""
+    size: Size = 0
+    text: str = "|".join(cells)
+    start: Pointer = PyUnicode_AsUTF8AndSize(text, cython.address(size))
+    row = row_in(shape, text, start, start + size)
+    row.size = max(len(cells), 1)
+    for cell in cells[: shape.width]:
+        PyUnicode_AsUTF8AndSize(cell, cython.address(size))
+        row.starts[row.known + 1] = row.starts[row.known] + size + 1
+        row.known += 1
+    return row
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def bars_in(text: Pointer) -> Size:
+    """A bit for each of eight bytes, set where that is a bar."""
+    word: Word = 0
+    for at in range(8):
+        word |= cython.cast(Word, cython.cast(cython.uchar, text[at])) << 8 * at
+    word ^= EACH_BYTE * 124  # Bars become zeros, which alone do not carry into their top bit.
+    zeros: Word = ~(((word & EACH_BYTE * 127) + EACH_BYTE * 127) | word) >> 7 & EACH_BYTE
+    return zeros * TO_TOP_BYTE >> 56
+
+
+@cython.cfunc
+@cython.inline
+def allocate(integers: Size) -> cython.p_int:
+    memory = cython.cast(cython.p_int, PyMem_Malloc((integers + 1) * cython.sizeof(cython.int)))
+    if not memory:
+        raise MemoryError
+    return memory

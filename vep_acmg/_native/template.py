@@ -1,0 +1,121 @@
+"""Fills templates of text from a record's verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import cython
+from cython.cimports.vep_acmg._native.text import Text, cached, new_text
+from cython.cimports.vep_acmg._native.walk import Choice, Verdict
+
+
+@cython.cclass
+class Piece:
+    """Some of an entry's cells."""
+
+    @cython.cfunc
+    def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        raise NotImplementedError
+
+
+@cython.cclass
+class Alt(Piece):
+    @cython.cfunc
+    def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        return text.add_str(alt, b"|")
+
+
+@cython.cclass
+class RowCells(Piece):
+    """The row's cells in the fields that its label calls for."""
+
+    fields: Mapping[Any, tuple[int, ...]]
+
+    def __init__(self, fields: Mapping[Any, tuple[int, ...]]) -> None:
+        self.fields = fields
+
+    @cython.cfunc
+    def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        fields: tuple[int, ...] = cached(self.fields, choice.row.label)
+        for field in fields:
+            cell = choice.row.cell(field)
+            text.add(cell.start, cell.end, b"|")
+        return 0
+
+
+@cython.cclass
+class OutcomeCells(Piece):
+    texts: Mapping[Any, str]
+
+    def __init__(self, texts: Mapping[Any, str]) -> None:
+        self.texts = texts
+
+    @cython.cfunc
+    def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        return text.add_str(cached(self.texts, choice.outcome), b"|")
+
+
+@cython.cclass
+class ValueCells(Piece):
+    """Each value's text, and its band's code."""
+
+    @cython.cfunc
+    def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        return choice.values.gather(text)
+
+
+@cython.final
+@cython.cclass
+class Template:
+    """A record's text: a heading, a name for each ALT, `middle`, and an entry for each choice.
+
+    `headings` are by the tuple of the ALTs' outcomes, with None where an ALT has no verdict.
+    Commas part the names and the entries, and bars the cells of an entry's pieces.
+    """
+
+    headings: Mapping[tuple[Any, ...], str]
+    middle: str
+    pieces: list[Piece]
+
+    def __init__(
+        self, headings: Mapping[tuple[Any, ...], str], middle: str, pieces: Sequence[Piece]
+    ) -> None:
+        self.headings, self.middle, self.pieces = headings, middle, list(pieces)
+
+    def entry(self, alt: str, choice: Choice) -> str:
+        text = new_text()
+        self.write_entry(text, alt, choice)
+        return text.joined()
+
+    def text(self, record: Any, verdicts: list[Any]) -> str:
+        """Empty if there is no verdict."""
+        if not verdicts:
+            return ""
+        alts: str = record.alt
+        count: cython.Py_ssize_t = alts.count(",") + 1 if "," in alts else 1
+        outcomes, names = [None] * count, ["."] * count
+        verdict: Verdict
+        for verdict in verdicts:
+            if not 0 <= (index := verdict.part.index) < count:
+                raise IndexError(index)
+            outcomes[index], names[index] = verdict.outcome, verdict.name or "."
+        text = new_text()
+        text.add_str(cached(self.headings, tuple(outcomes)), 0)
+        for index in range(count):
+            text.add_str(names[index], 44 if index + 1 < count else 0)
+        text.add_str(self.middle, 0)
+        for verdict in verdicts:
+            for choice in verdict.choices:
+                self.write_entry(text, verdict.part.alt, choice)
+        return text.joined()
+
+    @cython.cfunc
+    def write_entry(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        """And a comma."""
+        piece: Piece
+        first = text.size
+        for piece in self.pieces:
+            piece.write(text, alt, choice)
+        text.size -= text.size > first
+        return text.add_str("", b",")

@@ -1,0 +1,45 @@
+cimport cython
+from vep_acmg._native.bins cimport Bins
+from vep_acmg._native.rows cimport Row
+from vep_acmg._native.spans cimport Span
+from vep_acmg._native.text cimport Text
+
+cdef struct Slot:
+    Span span
+    bint is_band  # Only the band is held, and not yet the value.
+
+@cython.final
+cdef class Source:
+    cdef Bins bins
+    cdef int fields[16]
+    cdef Py_ssize_t count
+    cdef str key
+    cdef Source index
+    cdef bint has_same
+    cdef Py_ssize_t same, same_as
+    cdef Span cell(self, Row row) noexcept
+
+cdef class Values
+
+@cython.final
+cdef class Reader:
+    cdef list sources
+    cdef object blank
+    cdef tuple keyed
+    cdef Py_ssize_t name
+    cpdef Values read(self, Row row, dict[str, str] texts, object aliases=*)
+    cdef Py_ssize_t slot_in(self, Span names, Row row, object aliases, Py_ssize_t* slots) except -2
+
+@cython.final
+cdef class Values:
+    cdef readonly tuple unread, listed, unlisted
+    cdef readonly bint is_plain
+    cdef Reader reader
+    cdef list held
+    cdef Slot* slots
+    cdef Row row  # This and `texts` keep the spans alive.
+    cdef list texts
+    cdef Span locate(self, Source source, dict[str, str] texts) except *
+    cdef object band(self, Py_ssize_t at)
+    cpdef tuple key(self, object first, object second)
+    cdef int gather(self, Text text) except -1

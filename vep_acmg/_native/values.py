@@ -1,0 +1,219 @@
+"""Reads a row's values into their bins, from its cells or from a dict of texts."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from typing import Any
+
+import cython
+from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
+from cython.cimports.libc.string import memcmp
+from cython.cimports.vep_acmg._native.bins import item_end, item_of, span_of
+from cython.cimports.vep_acmg._native.spans import Span, decode, find
+from cython.cimports.vep_acmg._native.text import Text, new_text
+from cython.cimports.vep_acmg._native.values import Slot
+
+from vep_acmg._native.bins import Bins
+from vep_acmg._native.rows import Row
+
+Size = cython.typedef(cython.Py_ssize_t)
+
+
+@cython.cclass
+class Source:
+    """Where one value is read: a key of the dict, a field of the row, or the largest of up to 16.
+
+    With `index`, the text may be a list, with an item for each name in the list at that place.
+    With `same`, the row is read only if the first of those fields is empty or equals the second,
+    and a list is left unread.
+    """
+
+    def __init__(
+        self,
+        place: str | int | tuple[int, ...],
+        bins: Bins | None,
+        index: Source | None = None,
+        same: tuple[int, int] | None = None,
+    ) -> None:
+        place = (place,) if isinstance(place, int) else place
+        if isinstance(place, str):
+            self.key = place
+        elif len(place) <= 16:
+            self.count = len(place)
+            for at in range(self.count):
+                self.fields[at] = place[at]
+        self.bins, self.index, self.has_same = bins, index, same is not None
+        self.same, self.same_as = same or (-1, -1)
+
+    def cell(self, row: Row) -> Span:
+        cells = cython.declare(Span[16])
+        if self.has_same:
+            one, other = row.cell(self.same), row.cell(self.same_as)
+            size = one.end - one.start
+            if size and (size != other.end - other.start or memcmp(one.start, other.start, size)):
+                return Span(cython.NULL, cython.NULL)
+        for at in range(self.count):
+            cells[at] = row.cell(self.fields[at])
+        return cells[0] if self.count == 1 else self.bins.largest_of(cells, self.count)
+
+
+@cython.cclass
+class Reader:
+    """Reads one value from each source; where a source is None, the value is `blank`.
+
+    The row's slot in a list is that of the name in its field `name`, up to any dot, or else that
+    of the first of the `aliases`.
+    """
+
+    def __init__(
+        self, sources: Sequence[Source | None], blank: Any, keyed: Sequence[int], name: int
+    ) -> None:
+        self.sources, self.blank, self.name = list(sources), blank, name
+        self.keyed = tuple([range(len(sources))[at] for at in keyed])
+
+    def read(self, row: Row, texts: dict[str, str], aliases: Container[str] = ()) -> Values:
+        values: Values = Values.__new__(Values)
+        values.slots = cython.cast(
+            cython.pointer[Slot], PyMem_Calloc(len(self.sources) + 1, cython.sizeof(Slot))
+        )
+        if not values.slots:
+            raise MemoryError
+        values.reader, values.row, values.held = self, row, [self.blank] * len(self.sources)
+        values.unread = values.listed = values.unlisted = ()
+        values.is_plain = True
+        index: Source = None
+        slot: Size = -1
+        slots: Size = 0
+        for at in range(len(self.sources)):
+            if self.sources[at] is None:
+                continue
+            source: Source = self.sources[at]
+            span = values.locate(source, texts)
+            if source.index is not None and span.start < span.end:
+                if source.index is not index:
+                    index = source.index
+                    names = values.locate(index, texts)
+                    slot = self.slot_in(names, row, aliases, cython.address(slots))
+                if slot >= 0:
+                    span = item_of(span, slot, slots)
+                elif slots:
+                    values.unlisted += (at,)
+            value = source.bins.band_of(span)
+            values.slots[at] = Slot(span, value is not None)
+            if value is None and span.start < span.end == item_end(span.start, span.end):
+                value = source.bins.other(decode(span.start, span.end))
+            elif value is None and span.start < span.end and not source.has_same:
+                value = source.bins.list_value(span)
+                if value is not None:
+                    values.listed += (at,)
+                    values.is_plain &= at not in self.keyed
+            if value is None:
+                values.unread += (at,)
+            else:
+                values.held[at] = value
+        values.is_plain &= not (values.unread or values.unlisted)
+        return values
+
+    def slot_in(
+        self, names: Span, row: Row, aliases: Container[str], slots: cython.pointer[Size]
+    ) -> Size:
+        own = row.cell(self.name)
+        size = find(own.start, own.end, b".") - own.start
+        has_aliases: cython.bint = bool(aliases)
+        slot: Size = -1
+        start, slots[0] = names.start, 0
+        while start < names.end or (slots[0] and start == names.end):
+            end = item_end(start, names.end)
+            if slot < 0:
+                stem = find(start, end, b".")
+                if (
+                    decode(start, stem) in aliases
+                    if has_aliases
+                    else stem - start == size > 0 and memcmp(start, own.start, size) == 0
+                ):
+                    slot = slots[0]
+            start, slots[0] = end + 1, slots[0] + 1
+        return slot
+
+
+@cython.no_gc
+@cython.freelist(16)
+@cython.cclass
+class Values:
+    """What a reader found. A plain number's value is made only if it is asked for."""
+
+    unread: tuple[int, ...]  # The places whose `text` gave no value, for the caller to set.
+    unlisted: tuple[int, ...]  # Those whose list has no slot for the row.
+    listed: tuple[int, ...]  # Those whose value is that of a whole list.
+    is_plain: bool  # None is unread or unlisted, and no keyed one is listed.
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.slots)
+
+    def locate(self, source: Source, texts: dict[str, str]) -> Span:
+        if source.key is None:
+            is_whole = self.row.has_all_cells()
+            return source.cell(self.row) if is_whole else Span(cython.NULL, cython.NULL)
+        text: str = texts.get(source.key, "")
+        if self.texts is None:
+            self.texts = []
+        self.texts.append(text)
+        return span_of(text)
+
+    def band(self, at: Size) -> Any:
+        return self.held[at] if self.slots[at].is_band else self.held[at].band
+
+    def bands(self) -> list[Any]:
+        return [self.band(at) for at in range(len(self.held))]
+
+    def key(self, first: Any, second: Any) -> tuple[Any, ...]:
+        """A tuple of these two, and then of the bands in the reader's `keyed` places."""
+        keyed = self.reader.keyed
+        key: tuple[Any, ...] = PyTuple_New(2 + len(keyed))
+        for at in range(len(key)):
+            item = first if at == 0 else second if at == 1 else self.band(keyed[at - 2])
+            Py_INCREF(item)
+            PyTuple_SET_ITEM(key, at, item)
+        return key
+
+    def text(self, at: Size) -> str:
+        """The cell or the dict's value, or else its item in the row's slot."""
+        if not 0 <= at < len(self.held):
+            raise IndexError(at)
+        span = self.slots[at].span
+        return decode(span.start, span.end) if span.start else ""
+
+    def __getitem__(self, at: Size) -> Any:
+        if not 0 <= at < len(self.held):
+            raise IndexError(at)
+        if not self.slots[at].is_band:
+            return self.held[at]
+        source: Source = self.reader.sources[at]
+        return source.bins.make(self.text(at), self.held[at])
+
+    def __setitem__(self, at: Size, value: Any) -> None:
+        if not 0 <= at < len(self.held):
+            raise IndexError(at)
+        self.held[at] = value
+        self.slots[at].is_band = False
+
+    def joined(self) -> str:
+        """Each value's text and its band's code, all joined by `|`. A blank has neither."""
+        text = new_text()
+        self.gather(text)
+        return text.joined()
+
+    def gather(self, text: Text) -> cython.int:
+        for at in range(len(self.held)):
+            span = self.slots[at].span
+            if self.held[at] is self.reader.blank:
+                text.add_str("|", b"|")
+                continue
+            if self.slots[at].is_band:
+                text.add(span.start, span.end, b"|")
+            else:
+                text.add_str(self.held[at].text, b"|")
+            text.add_str(self.band(at).code, b"|")
+        return 0

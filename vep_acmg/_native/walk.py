@@ -1,0 +1,215 @@
+"""The loop that every record takes: for each part and group, pick a row, read it, and look it up.
+
+It knows nothing of what the rows mean. A subclass gives it the steps and the outcomes, and is
+called wherever one plain row does not settle the matter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import Any
+
+import cython
+from cython.cimports.vep_acmg._native.checks import Check, Derived
+from cython.cimports.vep_acmg._native.parts import Sieve
+from cython.cimports.vep_acmg._native.table import Group, leading
+from cython.cimports.vep_acmg._native.text import cached
+
+from vep_acmg._native.parts import Part
+from vep_acmg._native.rows import Row
+from vep_acmg._native.values import Reader, Values
+
+
+@cython.cclass
+class Step:
+    """What to do with a row that has been picked."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        checks: Sequence[Check],  # If one holds, the walk looks further.
+        always_looks: bool,
+        is_provisional: bool,  # The pick is to be reconsidered.
+        peers: frozenset[Any],  # The labels of the rows that have a say too.
+        summary: object,  # What stands for the group if the row has no outcome.
+    ) -> None:
+        self.reader, self.checks, self.always_looks = reader, tuple(checks), always_looks
+        self.is_provisional, self.peers, self.summary = is_provisional, peers, summary
+
+
+@cython.cclass
+class Choice:
+    """The row that speaks for a group, and its outcome."""
+
+    name: str
+    row: Row
+    outcome: Any
+    values: Values
+    step: Any
+
+    def __init__(
+        self, name: str, row: Row, outcome: Any, values: Values, step: Step | None = None
+    ) -> None:
+        self.name, self.row, self.outcome, self.values, self.step = name, row, outcome, values, step
+
+
+@cython.cclass
+class Verdict:
+    """A part's choices, and its own outcome with the name of the group that this speaks of."""
+
+    part: Any
+    choices: list[Any]
+    name: str
+    outcome: Any
+
+    def __init__(self, part: Part, choices: list[Any], name: str, outcome: Any) -> None:
+        self.part, self.choices, self.name, self.outcome = part, choices, name, outcome
+
+
+@cython.cclass
+class Walk:
+    parts: Callable[[Any], list[Any]]
+    sieve: Sieve
+    usual_steps: Derived
+    unusual_contigs: Container[str]
+    largest: cython.Py_ssize_t
+    lowest: cython.Py_ssize_t
+    outcomes: Mapping[tuple[Any, ...], Any]
+    choice: type
+    verdict: type
+
+    def __init__(
+        self,
+        parts: Callable[[Any], list[Any]],
+        sieve: Sieve | None,  # A record that does not pass it, and has no neighbours, is skipped.
+        usual_steps: Derived,  # Of a group's first row: `steps_for` by the group's labels, or None.
+        unusual_contigs: Container[str],  # On these, `steps_for` is always asked.
+        order: tuple[int, int],  # The two fields by which `leading` picks among rows.
+        outcomes: Mapping[tuple[Any, ...], Any],  # By step, findings and bands; None for none.
+        classes: tuple[type[Choice], type[Verdict]],
+    ) -> None:
+        self.parts, self.sieve, self.outcomes = parts, sieve, outcomes
+        self.usual_steps, self.unusual_contigs = usual_steps, unusual_contigs
+        (self.largest, self.lowest), (self.choice, self.verdict) = order, classes
+
+    def verdicts(self, record: Any, neighbours: Sequence[Any] = ()) -> list[Any]:
+        """Of those of the record's parts that have one. `neighbours` are the records nearby."""
+        verdicts: list[Any] = []
+        has_neighbours: cython.bint = bool(neighbours)
+        part: Part
+        if has_neighbours or self.sieve is None or self.sieve.passes(record):
+            for part in self.parts(record):
+                if has_neighbours:
+                    part.neighbours = self.parts_of(neighbours)
+                if (verdict := self.walk_part(part)) is not None:
+                    verdicts.append(verdict)
+        return verdicts
+
+    def verdict_on(self, part: Part) -> Any:
+        return self.walk_part(part)
+
+    def choice_among(
+        self, part: Part, group: Group, rows: list[Row], step: Step, labels: Any = None
+    ) -> Any:
+        """For rows that `reconsider` picked. `labels` are passed on to `with_peers`."""
+        return self.walk_rows(part, group, rows, step, labels)
+
+    def choice_of(self, part: Part, group: Group, row: Row, step: Step) -> Any:
+        """None if the row has no outcome."""
+        return self.walk_row(part, group, row, step)
+
+    @cython.cfunc
+    @cython.final
+    def walk_part(self, part: Part) -> Any:
+        if part.readings:
+            return self.in_doubt(part)
+        is_usual: cython.bint = part.record.contig not in self.unusual_contigs
+        choices, summaries = [], []
+        group: Group
+        for group in part.groups.values():
+            usual = self.usual_steps.of(group.rows[0], part.values) if is_usual else None
+            steps: dict[Any, Any] = (
+                self.steps_for(part, group)
+                if usual is None
+                else cached(usual, group.label_set.members)
+            )
+            if not steps:
+                continue
+            rows = leading(group.rows, steps, self.largest, self.lowest)
+            step: Step = steps[cython.cast(Row, rows[0]).label]
+            if step.is_provisional:
+                found = self.reconsider(part, group, rows, step)
+            else:
+                found = self.walk_rows(part, group, rows, step, None)
+            if isinstance(found, Choice):
+                choices.append(found)
+            else:
+                summaries.append(found)
+        if len(choices) != 1 or summaries:
+            return self.across(part, choices, summaries) if choices else None
+        only: Choice = choices[0]
+        verdict: Verdict = Verdict.__new__(self.verdict)
+        verdict.part, verdict.choices = part, choices
+        verdict.name, verdict.outcome = only.name, only.outcome
+        return verdict
+
+    @cython.cfunc
+    @cython.final
+    def walk_rows(self, part: Part, group: Group, rows: list[Row], step: Step, labels: Any) -> Any:
+        """A choice, or else the step's summary."""
+        choice = self.walk_row(part, group, rows[0] if len(rows) == 1 else self.merged(rows), step)
+        if choice is None:
+            return step.summary
+        has_others = step.peers and len(rows) < len(group.rows)
+        if has_others and (labels or group.having(step.peers) != rows):
+            return self.with_peers(part, group, choice, rows, labels)
+        return choice
+
+    @cython.cfunc
+    @cython.final
+    def walk_row(self, part: Part, group: Group, row: Row, step: Step) -> Choice | None:
+        values: Values = step.reader.read(row, part.values)
+        is_plain = values.is_plain and not (step.always_looks or part.shared or part.neighbours)
+        check: Check
+        for check in step.checks:
+            is_plain = is_plain and not check.holds(row, part)
+        findings = None
+        if not is_plain:
+            values, findings = self.look_further(part, group, row, step, values)
+        if (outcome := cached(self.outcomes, values.key(step, findings))) is None:
+            return None
+        choice: Choice = Choice.__new__(self.choice)
+        choice.name, choice.row, choice.outcome = group.name, row, outcome
+        choice.values, choice.step = values, step
+        return choice
+
+    def parts_of(self, neighbours: Sequence[Any]) -> list[Any]:
+        raise NotImplementedError
+
+    def in_doubt(self, part: Any) -> Any:
+        """The verdict, if any, on a part that has only readings."""
+        raise NotImplementedError
+
+    def steps_for(self, part: Any, group: Any) -> dict[Any, Any]:
+        """By label, for the rows that may be picked."""
+        raise NotImplementedError
+
+    def reconsider(self, part: Any, group: Any, rows: list[Any], step: Any) -> Any:
+        """Like `choice_among`, where the step is provisional."""
+        raise NotImplementedError
+
+    def merged(self, rows: list[Any]) -> Any:
+        """One row for several that tie."""
+        raise NotImplementedError
+
+    def look_further(self, part: Any, group: Any, row: Any, step: Any, values: Any) -> Any:
+        """The values once they are settled, and any findings that the outcome depends on."""
+        raise NotImplementedError
+
+    def with_peers(self, part: Any, group: Any, first: Any, rows: list[Any], labels: Any) -> Any:
+        """The choice, once other rows than these have had their say."""
+        raise NotImplementedError
+
+    def across(self, part: Any, choices: list[Any], summaries: list[Any]) -> Any:
+        """The verdict on a part with several groups."""
+        raise NotImplementedError
