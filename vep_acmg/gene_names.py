@@ -5,14 +5,14 @@ of `GeneNames`; a former symbol's row has that symbol and the genes that had it.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from functools import cache, lru_cache
 from pathlib import Path
-from string import ascii_uppercase, digits
 from typing import NamedTuple
 
 TABLE = Path(__file__).with_name("gene_names.tsv.gz")
 _ID = re.compile(r"(HGNC:\d+)|(ENSG\d+)(?:\.\w+)?|(\d+)")  # In the order of the table's cells.
+_PAGE_BYTES = 4096
 
 
 class GeneNames(NamedTuple):
@@ -57,6 +57,8 @@ def is_id(name: str) -> bool:
 
 def near_symbols(name: str) -> list[str]:
     """Up to three approved symbols that are one slip of the hand away, the likeliest first."""
+    from string import ascii_uppercase, digits
+
     key = name.upper()
     cuts = [(key[:at], key[at:]) for at in range(len(key) + 1)]
     alike = str.maketrans("O0IL1", "0O11I")
@@ -75,28 +77,34 @@ def near_symbols(name: str) -> list[str]:
 
 
 @cache
-def _text() -> str:
-    """The rows, each between two newlines."""
+def _text() -> bytearray:
+    """The credit, and then the rows. Splitting it would take longer than a panel does."""
     from deflate import gzip_decompress
 
-    text: str = gzip_decompress(TABLE.read_bytes()).decode("ascii")
-    return text[text.index("\n") :]  # The first line gives the credit.
+    text: bytearray = gzip_decompress(TABLE.read_bytes())
+    return text
+
+
+@cache
+def _pages() -> tuple[list[bytes], list[int]]:
+    """As in a dictionary: each page's first name, and the newline before it."""
+    text = _text()
+    starts = [text.index(b"\n", at) for at in range(0, len(text) - _PAGE_BYTES, _PAGE_BYTES)]
+    names = [bytes(text[at + 1 : text.index(b"\t", at)]).upper() for at in starts]
+    return names, [*starts, len(text)]
 
 
 def _row(key: str) -> list[str]:
-    """Bisects the text, since splitting it into rows would take longer than a panel does."""
-    text = _text()
-
-    def row_at(offset: int) -> list[str]:
-        start = text.rindex("\n", 0, offset) + 1
-        return text[start : text.index("\n", start)].split("\t")
-
-    offset = bisect_left(range(len(text) - 1), key, lo=1, key=lambda at: row_at(at)[0].upper())
-    row = row_at(offset)
+    (names, starts), name = _pages(), key.encode(errors="replace")
+    page = bisect_right(names, name, lo=1) - 1
+    text = _text()[starts[page] : starts[page + 1]]
+    if not (start := text.upper().find(b"\n%b\t" % name) + 1):
+        return []
+    row = text[start:].partition(b"\n")[0].decode().split("\t")
     return row if row[0].upper() == key else []
 
 
 @cache
 def _symbols_by_id(cell: int) -> dict[str, str]:
-    rows = re.findall(rf"\n([^\t]+)\t(?:[^\t\n]*\t){{{cell - 1}}}([^\t\n]+)\t", _text())
-    return {identifier: symbol for symbol, identifier in rows}
+    pattern = rf"\n([^\t]+)\t(?:[^\t\n]*\t){{{cell - 1}}}([^\t\n]+)\t"
+    return {identifier: symbol for symbol, identifier in re.findall(pattern, _text().decode())}

@@ -49,18 +49,20 @@ def differences(old: Policy, new: Policy) -> Iterator[Difference]:
 
 def _genes(old: Policy, new: Policy) -> dict[str, tuple[Rule, Rule]]:
     """Each gene once, under HGNC's symbol. An alias that only one config has stands alone."""
-    rules: dict[str, tuple[Rule, Rule]] = {}
+    names: dict[str, str] = {}
     for policy in (old, new):
         for name in policy.named_genes():
             gene = policy.gene_index.known(name)
-            rules.setdefault(
-                gene.symbol if gene else name, (old.rule_for(name), new.rule_for(name))
-            )
-    listed = set(rules.values())
+            names.setdefault(gene.symbol if gene else name, name)
+
+    def spellings(name: str) -> tuple[frozenset[str], frozenset[str]]:
+        return old.gene_index.spellings([name]), new.gene_index.spellings([name])
+
+    listed = set(map(spellings, names.values()))
     for name in old.gene_names ^ new.gene_names:
-        if (pair := (old.rule_for(name), new.rule_for(name))) not in listed:
-            rules.setdefault(name, pair)
-    return rules
+        if spellings(name) not in listed:
+            names.setdefault(name, name)
+    return {gene: (old.rule_for(name), new.rule_for(name)) for gene, name in names.items()}
 
 
 def _rule_lines(rule: Rule, policy: Policy) -> list[str]:

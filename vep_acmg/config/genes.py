@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec import Struct
+
 from vep_acmg.config.names import gene_key
+from vep_acmg.config.packed import unpack
 from vep_acmg.config.schema import Document
 from vep_acmg.errors import BadSetting
 from vep_acmg.gene_names import GeneNames, former_owners, identify, is_id, near_symbols
@@ -11,43 +14,55 @@ Identity = GeneNames | str  # A gene that HGNC's table lacks is known by its nam
 _MOST_WARNINGS = 20
 
 
+class _Gene(Struct, gc=False):
+    symbol: str  # HGNC's; empty if its table lacks the gene.
+    spellings: tuple[str, ...] = ()  # The config's names for it.
+
+
 class GeneIndex:
     def __init__(self, aliases: Mapping[str, Sequence[str]]) -> None:
         """Takes each gene that the config names, with its aliases. Those with aliases go first."""
-        self._identity: dict[str, Identity] = {}
-        self._spellings: dict[Identity, set[str]] = {}
+        self._by_name: dict[str, _Gene] = {}
+        in_table: dict[GeneNames, _Gene] = {}
         for name, others in aliases.items():
-            gene = self._identity.get(name) or _identify_listed(name, others) or name
-            self._spellings.setdefault(gene, set()).update([name, *others])
+            if not (gene := self._by_name.get(name)):
+                known = _identify_listed(name, others)
+                gene = in_table.setdefault(known, _Gene(known.symbol)) if known else _Gene("")
+            gene.spellings += (name, *others)
             for each in (name, *others):
-                self._identity.setdefault(each, gene)
-        for gene in self._spellings:
-            if isinstance(gene, GeneNames):
-                for each in (gene.symbol, *gene.ids, *gene.former):
-                    self._identity.setdefault(each.upper(), gene)
+                self._by_name.setdefault(each, gene)
+        for known, gene in in_table.items():
+            for each in (known.symbol, *known.ids, *known.former):
+                self._by_name.setdefault(each.upper(), gene)
 
     def __contains__(self, name: str) -> bool:
-        return gene_key(name) in self._identity
+        return gene_key(name) in self._by_name
+
+    def is_known(self, name: str) -> bool:
+        """Whether HGNC's table has one of the config's genes."""
+        return bool(self._by_name[name].symbol)
 
     def known(self, name: str) -> GeneNames | None:
-        """What HGNC's table says of one of the config's genes."""
-        gene = self._identity[name]
-        return gene if isinstance(gene, GeneNames) else None
+        """What the table says of it."""
+        symbol = self._by_name[name].symbol
+        return identify(symbol) if symbol else None
 
     def spellings(self, names: Iterable[str]) -> frozenset[str]:
         """The config's names for the gene that has these. An id outranks a symbol."""
-        keys = [gene_key(name) for name in names]
-        found = [key for key in keys if key in self._identity]
-        if not found:
+        keys = [*map(gene_key, names)]
+        if self._by_name.keys().isdisjoint(keys):
             return frozenset()
-        genes = [self._identity[key] for key in found if not self.known(key)]
-        if best := min(filter(self.known, found), key=_trust, default=None):
+        if len(keys) == 1:
+            return frozenset(self._by_name[keys[0]].spellings)
+        found = [key for key in keys if key in self._by_name]
+        meant = [key for key in found if not self.is_known(key)]
+        if best := min(filter(self.is_known, found), key=_trust, default=None):
             outranked = not is_id(best) and any(map(identify, filter(is_id, keys)))
-            genes += [] if outranked else [self._identity[best]]
-        return frozenset().union(*(self._spellings[gene] for gene in genes))
+            meant += [] if outranked else [best]
+        return frozenset().union(*(self._by_name[key].spellings for key in meant))
 
     def warnings(self, names: Iterable[str]) -> Iterator[str]:
-        unknown = [name for name in names if not self.known(name)]
+        unknown = [name for name in names if not self.is_known(name)]
         for name in unknown[:_MOST_WARNINGS]:
             owners = former_owners(name)
             problem = "has named several genes" if owners else "is not in HGNC's table"
@@ -68,7 +83,7 @@ def _trust(key: str) -> tuple[int, str]:
 def _identify_listed(name: str, aliases: Sequence[str]) -> GeneNames | None:
     """An alias that is a symbol comes last: RefSeq's RNR1 is not the gene that HGNC calls so."""
     gene = identify(name)
-    if gene and not set(gene.ids).isdisjoint(aliases):
+    if not aliases or (gene and not set(gene.ids).isdisjoint(aliases)):
         return gene  # As below, without indexing the table's ids.
     candidates = [*sorted(filter(is_id, (name, *aliases)), key=_trust), name, *aliases]
     return next(filter(None, map(identify, candidates)), None)
@@ -76,6 +91,8 @@ def _identify_listed(name: str, aliases: Sequence[str]) -> GeneNames | None:
 
 def respelt(entries: Document, earlier: Document) -> Document:
     """A layer's genes under the names that earlier layers gave them, so that they merge."""
+    if len(entries) < 2 and not earlier:
+        return entries
     spellings: dict[Identity, list[str]] = {}
     for name in earlier:
         spellings.setdefault(identify(name) or name, []).append(name)
@@ -83,10 +100,15 @@ def respelt(entries: Document, earlier: Document) -> Document:
     result: Document = {}
     for name, entry in entries.items():
         gene = identify(name) or name
-        if entries[first.setdefault(gene, name)] != entry:
+        if first.setdefault(gene, name) != name and _differ(entries[first[gene]], entry):
             raise listed_twice(first[gene], name)
         result |= dict.fromkeys(spellings.get(gene, [name]), entry)
     return result
+
+
+def _differ(one: Document | bytes, other: Document | bytes) -> bool:
+    first, second = (unpack(each) if isinstance(each, bytes) else each for each in (one, other))
+    return first != second
 
 
 def listed_twice(first: str, second: str) -> BadSetting:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from vep_acmg.config.schema import ToolSection
 from vep_acmg.errors import BadSetting, under
 from vep_acmg.rules.strength import SIGNS, Caps, parse_level
-from vep_acmg.rules.tools import Categories, Cutoff, Test, Tool, Value
+from vep_acmg.rules.tools import Categories, Cutoff, Test, Tool
 
 
 def parse_caps(caps: dict[str, str]) -> Caps:
@@ -53,11 +53,12 @@ def build_tool(name: str, section: ToolSection) -> Tool:
 
 def is_within(inner: Test, outer: Test) -> bool:
     """Whether every score that meets the first meets the second."""
+    if isinstance(inner, Cutoff) and isinstance(outer, Cutoff):
+        return outer.holds(_edge(inner)) and inner.operator[0] in ("=", outer.operator[0])
     named = [
         name for test in (inner, outer) if isinstance(test, Categories) for name in test.members
     ]
-    probes: list[Value] = [*named, ""] if named else [*_probes(inner, outer)]
-    return all(outer.holds(probe) for probe in probes if inner.holds(probe))
+    return all(outer.holds(name) for name in (*named, "") if inner.holds(name))
 
 
 def _check_order(weaker: Test, stronger: Test) -> None:
@@ -71,10 +72,10 @@ def _check_order(weaker: Test, stronger: Test) -> None:
 def _overlap(first: Test, second: Test) -> bool:
     if isinstance(first, Categories):
         return any(map(second.holds, first.members))
-    return any(first.holds(probe) and second.holds(probe) for probe in _probes(first, second))
+    return second.holds(_edge(first)) or (isinstance(second, Cutoff) and first.holds(_edge(second)))
 
 
-def _probes(*tests: Test) -> list[float]:
-    """A score on, below and above each cut-off."""
-    numbers = [test.number for test in tests if isinstance(test, Cutoff)]
-    return [math.nextafter(n, toward) for n in numbers for toward in (-math.inf, n, math.inf)]
+def _edge(cutoff: Cutoff) -> float:
+    """Of the scores that meet it, the nearest to its number."""
+    toward = {">": math.inf, "<": -math.inf}.get(cutoff.operator, cutoff.number)
+    return math.nextafter(cutoff.number, toward)

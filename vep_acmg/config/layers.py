@@ -1,9 +1,11 @@
 """Stacks presets, files and options into one config."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from vep_acmg.config.packed import pack, unpack
 from vep_acmg.config.schema import Document
 from vep_acmg.config.yaml_reader import read_yaml
 from vep_acmg.errors import UsageError, did_you_mean
@@ -22,6 +24,7 @@ class Layer(NamedTuple):
     preset: str = ""
 
 
+@cache
 def presets() -> dict[str, list[Path]]:
     """Each preset's files. A folder is one preset."""
     found = {
@@ -71,6 +74,10 @@ def merge(base: Document, update: Document) -> Document:
     """Key by key, except that a PP3 or BP4 ladder, or a sum, is replaced whole."""
     merged = dict(base)
     for key, value in update.items():
-        both = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = merge(base[key], value) if both and key not in _REPLACED_WHOLE else value
+        earlier = None if key in _REPLACED_WHOLE else base.get(key)
+        if isinstance(value, dict) and isinstance(earlier, dict):
+            value = merge(earlier, value)
+        elif isinstance(value, bytes) and isinstance(earlier, bytes):
+            value = pack(merge(unpack(earlier), unpack(value)))
+        merged[key] = value
     return merged

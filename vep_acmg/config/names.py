@@ -7,6 +7,8 @@ from functools import lru_cache
 from vep_acmg.config.schema import as_list
 from vep_acmg.errors import BadSetting, UsageError, did_you_mean
 
+_WORD = re.compile(r"\w[\w.:@+-]{0,99}", re.ASCII)
+
 
 class ToolNames:
     """Case and punctuation do not matter: `GERP++` is GERP, and `polyphen-2` is PolyPhen2."""
@@ -36,7 +38,7 @@ def _bare(spelling: str) -> str:
 
 def tag_word(name: str) -> str:
     """A name that may be written into a tag."""
-    if not re.fullmatch(r"\w[\w.:@+-]{0,99}", name, re.ASCII):
+    if not _WORD.fullmatch(name):
         raise BadSetting(f"{name!r} must be one word of letters, digits and _ . : + -")
     return name
 

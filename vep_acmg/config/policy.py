@@ -4,7 +4,8 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from os import PathLike, fspath
 
 from msgspec import to_builtins
@@ -14,6 +15,7 @@ from vep_acmg.config.files import Files, files_of
 from vep_acmg.config.genes import GeneIndex, listed_twice, respelt
 from vep_acmg.config.layers import Layer, merge, presets, read_layers
 from vep_acmg.config.names import ToolNames, gene_role, parse_vote
+from vep_acmg.config.packed import PackedGenes, unpack
 from vep_acmg.config.rules import RuleBuilder
 from vep_acmg.config.schema import (
     ADVICE_KEYS,
@@ -33,6 +35,7 @@ from vep_acmg.rules.varieties import lacking_cutoffs
 
 _OPTIONS = "--tools/--consensus"
 _UNCHANGED = GeneSection()
+_MOST_WARNINGS = 20
 
 
 def load_policy(
@@ -66,16 +69,17 @@ class Policy:
 
     def __init__(self, layers: Iterable[Layer]) -> None:
         self.names = ToolNames()
-        self._layers: list[tuple[Layer, Document]] = []  # Each with its tidy data.
+        self._layers: list[tuple[Layer, Document]] = []  # Each with its tidy data, and no other.
         self._document: Document = {}
         shipped: Document = {}
         for layer in layers:
             with self._blaming(layer):
-                self._layers.append((layer, data := tidy_layer(layer.data, self.names)))
+                data = tidy_layer(layer.data, self.names)
+                self._layers.append((layer._replace(data=None), data))
                 self._apply(self._respelt(data))
             shipped |= data.get("specifications", {}) if layer.preset else {}
         self._config = config = convert(self._document, ConfigSection)
-        self.tools, self.genes = config.tools, config.genes
+        self.tools, self.genes = config.tools, PackedGenes(self._document.get("genes", {}))
         self.specifications = config.specifications
         self._shipped = convert({"specifications": shipped}, ConfigSection).specifications
 
@@ -87,12 +91,12 @@ class Policy:
                 aliases.setdefault(gene, []).extend(listing.aliases)
                 for name in (gene, *listing.aliases):
                     self._listed.setdefault(name, {})[identifier] = gene
-        self.gene_names = frozenset({*self.genes, *self._listed})
+        self.gene_names = dict.fromkeys([*self.genes, *self._listed]).keys()
         unlisted = [gene for gene in self.genes if gene not in self._listed]
         self.gene_index = GeneIndex(aliases | dict.fromkeys(unlisted, ()))
-        unknown = (gene for gene in unlisted if not self.gene_index.known(gene))
+        unknown = (gene for gene in unlisted if not self.gene_index.is_known(gene))
         self._id_roles = set(map(gene_role, unknown)) - {"symbol"}
-        self._rule_for = cache(self._build_rule)
+        self._rule_for = lru_cache(maxsize=512)(self._build_rule)
 
         with self._blaming():
             default = convert(self._layers[0][1], ConfigSection)
@@ -134,14 +138,14 @@ class Policy:
             if panel != self._shipped.get(identifier)
             for gene in panel.genes
         ]
-        rules = dict.fromkeys([self.default, *map(self.rule_for, written)])
-        lacking = [
+        genes = dict.fromkeys(self.gene_index.spellings([gene]) for gene in written)
+        lacking = (
             f"the cut-offs of {', '.join(tools)} are for missense, so they give no code where the "
             f"rule {rule.name} asks for them on another kind of variant"
-            for rule in rules
+            for rule in chain([self.default], map(self._rule_for, genes))
             if (tools := lacking_cutoffs(rule))
-        ]
-        return [*self.gene_index.warnings(self.named_genes()), *lacking[:20]]
+        )
+        return [*self.gene_index.warnings(self.named_genes()), *islice(lacking, _MOST_WARNINGS)]
 
     @cached_property
     def title(self) -> str:
@@ -167,14 +171,14 @@ class Policy:
                     self._specified(identifier, "", _UNCHANGED, "")
                 for gene in layer.get("genes", ()):
                     self.rule_for(gene)
-            for consensus, keys in self._votes():
+            for consensus, keys in self._votes:
                 rule = self.rule_for(*keys[1:])
                 if bare := [tool for tool in consensus.tools if not rule.tools[tool].levels]:
                     raise BadSetting(f"{bare[0]} has no cut-offs to vote by", *keys, "consensus")
 
     def chosen_tools(self, only_missense: bool = False) -> list[str]:
         """The tools that a file must have. A specification's tools are not among them."""
-        votes = self._votes() if self.default.wanted else self._votes()[1:]
+        votes = self._votes if self.default.wanted else self._votes[1:]
         chosen = [tool for consensus, _ in votes for tool in consensus.tools]
         chosen += () if only_missense else filter(None, self._config.tool_for.values())
         # A sum's parts go before it, so that the one that is lacking is named.
@@ -188,13 +192,16 @@ class Policy:
             or isinstance(self._config.splicing, list)
             or any(
                 isinstance(rule.splicing, list) or rule.protein().keys() - {Kind.MISSENSE}
-                for rule in (*self.genes.values(), *self.specifications.values())
+                for rule in chain(self.specifications.values(), self.genes.values())
             )
         )
 
     def as_yaml(self) -> str:
         """The whole config in one file that loads again."""
-        config = to_builtins(self._document)  # A copy that shares nothing, so there are no anchors.
+        config = dict(self._document)
+        if self.genes:
+            config["genes"] = {gene: unpack(own) for gene, own in config["genes"].items()}
+        config = to_builtins(config)  # A copy that shares nothing, so there are no anchors.
         files = {"scores": list(map(str, self.files.scores)), "mane": str(self.files.mane or "")}
         config |= {key: names for key, names in files.items() if names}
         return yaml_text(config)
@@ -206,7 +213,7 @@ class Policy:
             name: {key: tool[key] for key in tool.keys() - ADVICE_KEYS}
             for name, tool in self._document["tools"].items()
         }
-        text = json.dumps(self._document | {"tools": tools}, sort_keys=True)
+        text = json.dumps(self._document | {"tools": tools}, sort_keys=True, default=unpack)
         return hashlib.sha256(text.encode()).hexdigest()
 
     def recipe(self) -> str:
@@ -215,7 +222,7 @@ class Policy:
         for layer, data in self._layers:
             if (step := layer.preset or data) and step not in steps[-1:]:
                 steps.append(step)
-        return json.dumps(steps, separators=(",", ":"))
+        return json.dumps(steps, separators=(",", ":"), default=unpack)
 
     @classmethod
     def from_recipe(cls, recipe: str, origin: str) -> "Policy":
@@ -229,6 +236,7 @@ class Policy:
             layers += read_layers([step]) if is_preset else [Layer(origin, step)]
         return cls(layers)
 
+    @cached_property
     def _votes(self) -> list[tuple[Consensus, tuple[str, ...]]]:
         return [(self.consensus, ())] + [
             (self._builder.consensus(own.consensus), ("genes", gene))
@@ -266,7 +274,7 @@ class Policy:
         if len(keys) > 1:
             keys = [name for name in self.genes if name in names]  # In the config's order.
         with self._blaming():
-            if others := [key for key in keys if self.genes[key] != self.genes[keys[0]]]:
+            if others := [key for key in keys[1:] if self.genes[key] != self.genes[keys[0]]]:
                 raise listed_twice(keys[0], others[0])
             key, own = (keys[0], self.genes[keys[0]]) if keys else ("", _UNCHANGED)
             listed = self._choose(listed, key, own.specification)
@@ -324,6 +332,7 @@ class Policy:
 
 
 def _depth(data: object, keys: Sequence[str]) -> int:
+    data = unpack(data) if isinstance(data, bytes) else data
     if keys and isinstance(data, dict) and keys[0] in data:
         return 1 + _depth(data[keys[0]], keys[1:])
     return 0

@@ -132,7 +132,7 @@ class ConfigSection(Section):
     consensus: ConsensusSection = msgspec.field(default_factory=ConsensusSection)
     max_strength: dict[str, str] = {}
     splicing: bool | list[SpliceSection] = []
-    genes: dict[str, GeneSection] = {}
+    genes: dict[str, bytes] = {}  # Each is a `GeneSection`, as packed.py keeps it.
     specifications: dict[str, SpecificationSection] = {}
     panel_genes_only: bool | None = None
     tool_for: dict[str, str] = {}  # By variety; empty for none.

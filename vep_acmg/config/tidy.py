@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from vep_acmg.config import schema
 from vep_acmg.config.ladders import parse_test
 from vep_acmg.config.names import ToolNames, gene_key, tag_word, transcript_ids
+from vep_acmg.config.packed import pack
 from vep_acmg.config.schema import Document, as_list, check_keys, convert
 from vep_acmg.errors import BadSetting, did_you_mean, under
 from vep_acmg.rules.consequences import Variety
@@ -17,11 +18,12 @@ from vep_acmg.rules.tools import Cutoff
 Tidier = Callable[[object], object]
 
 _LADDER_WORDS = ("not_applicable", "manual_review", "consensus")
+_SPELLINGS = LEVEL_NAMES | {3: "3"}
 _VARIETIES = [variety.value for variety in Variety]
 
 
 def tidy_layer(data: object, names: ToolNames) -> Document:
-    """Tidying a tidy layer changes nothing. Tools that it defines are added to `names`."""
+    """Its genes come packed. Tools that it defines are added to `names`."""
     shared = {"consensus": _consensus, "max_strength": _caps, "splicing": _splicing}
     rule: dict[str, Tidier] = {
         **dict.fromkeys(schema.PROTEIN_KINDS, _clause),
@@ -34,7 +36,7 @@ def tidy_layer(data: object, names: ToolNames) -> Document:
     tidiers: dict[str, Tidier] = {
         "tools": partial(_tools, names),
         **shared,
-        "genes": partial(_named, _gene_name, gene),
+        "genes": partial(_named, _gene_name, lambda entry: pack(gene(entry))),
         "specifications": partial(_named, tag_word, partial(_specification, rule)),
         "panel_genes_only": _yes_or_no,
         "tool_for": partial(_tool_for, names),
@@ -65,7 +67,7 @@ def _section(shape: type[schema.Section], tidiers: dict[str, Tidier], data: obje
     for key in filter(tidied.__contains__, tidiers):
         with under(key):
             tidied[key] = tidiers[key](tidied[key])
-    checked = to_builtins(convert(tidied, shape))
+    checked = to_builtins(convert(tidied, shape), builtin_types=[bytes])
     return {key: (tidied if key in tidiers else checked)[key] for key in checked if key in tidied}
 
 
@@ -130,11 +132,11 @@ def _by_level(ladder: Document) -> Document:
     levels = {parse_level(level): value for level, value in ladder.items()}
     if len(levels) < len(ladder):
         raise BadSetting("a level is listed twice")
-    return {_level(points): levels[points] for points in sorted(levels)}
+    return {_SPELLINGS[points]: levels[points] for points in sorted(levels)}
 
 
 def _level(word: object) -> str:
-    return "3" if (points := parse_level(word)) == 3 else LEVEL_NAMES[points]
+    return _SPELLINGS[parse_level(word)]
 
 
 def _tools(names: ToolNames, data: object) -> Document:

@@ -101,9 +101,10 @@ class ToolBuilder:
 
     def _check_direction(self, name: str, tool: ToolSection) -> None:
         for code in SIGNS:
-            for level, test in getattr(tool, code).items():
-                with under(code, level):
-                    self._directions.check(code, Compare(name, parse_test(test)), {})
+            if (ladder := getattr(tool, code)) != getattr(self._default.tools[name], code):
+                for level, test in ladder.items():
+                    with under(code, level):
+                        self._directions.check(code, Compare(name, parse_test(test)), {})
 
 
 @cache

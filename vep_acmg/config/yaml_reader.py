@@ -1,11 +1,12 @@
 """YAML as plain data with every scalar as text, so that `NO` stays a gene and 1.10 a version."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from vep_acmg.errors import UsageError
 
@@ -27,7 +28,7 @@ def read_yaml(path: Path) -> Any:
     if not text.strip():  # As a failed export leaves it; the default rule was hardly meant.
         raise UsageError(f"{path}: the config is empty")
     try:
-        return _Builder(iter(yaml.CBaseLoader(text).get_event, None)).document()
+        return _Builder(yaml.CBaseLoader(text).get_event).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         line = mark.line if mark else 0
@@ -42,17 +43,17 @@ def read_yaml(path: Path) -> Any:
 class _Builder:
     """Builds from events, as PyYAML's loaders allow repeated keys and have no limits."""
 
-    def __init__(self, events: Iterator[Any]) -> None:
-        self.events = events
+    def __init__(self, next_event: Callable[[], Any]) -> None:
+        self.next_event = next_event
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # Each value, its size and its height.
         self.values = 0
         self.deepest = 0
 
     def document(self) -> Any:
         documents = []
-        for event in self.events:
+        for event in iter(self.next_event, None):
             if isinstance(event, yaml.DocumentStartEvent):
-                documents.append(self.build(next(self.events), 0))
+                documents.append(self.build(self.next_event(), 0))
                 if documents[-1] is None:
                     documents.pop()
                 elif len(documents) > 1:
@@ -60,52 +61,62 @@ class _Builder:
         return documents[0] if documents else None
 
     def build(self, event: Any, depth: int) -> Any:
-        if type(event) is yaml.ScalarEvent and not event.anchor:  # The file's size limits these.
+        """The value that starts with this event."""
+        kind = type(event)
+        if kind is ScalarEvent and not event.anchor:  # The file's size limits these.
             self.values += 1
             return _scalar(event)
-        before, deepest_before = self.values, self.deepest
-        value: Any = None
-        size, height = 1, 0
-        if is_alias := isinstance(event, yaml.AliasEvent):
+        if kind is AliasEvent:
             if event.anchor not in self.anchors:
                 raise _problem(f"unknown alias *{event.anchor}", event)
             value, size, height = self.anchors[event.anchor]
-        self.values, self.deepest = before + size, depth + height
-        if self.values > MAX_VALUES:
-            raise _problem(f"more than {MAX_VALUES:,} values, with aliases expanded", event)
-        if self.deepest > MAX_DEPTH:
-            raise _problem(f"nested more than {MAX_DEPTH} deep", event)
-
-        if isinstance(event, yaml.ScalarEvent):
-            value = _scalar(event)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self.build(item, depth + 1) for item in self.until(yaml.SequenceEndEvent)]
-        elif isinstance(event, yaml.MappingStartEvent):
-            value = self.mapping(depth + 1)
-        if event.anchor and not is_alias:
-            self.anchors[event.anchor] = value, self.values - before, self.deepest - depth
+            self.count(event, size, depth + height)
+            return value
+        if not event.anchor:
+            return self.content(event, depth)
+        before, deepest_before, self.deepest = self.values, self.deepest, depth
+        value = self.content(event, depth)
+        self.anchors[event.anchor] = value, self.values - before, self.deepest - depth
         self.deepest = max(self.deepest, deepest_before)
         return value
 
+    def count(self, event: Any, values: int, depth: int) -> None:
+        self.values += values
+        if self.values > MAX_VALUES:
+            raise _problem(f"more than {MAX_VALUES:,} values, with aliases expanded", event)
+        if depth > self.deepest:
+            self.deepest = depth
+            if depth > MAX_DEPTH:
+                raise _problem(f"nested more than {MAX_DEPTH} deep", event)
+
+    def content(self, event: Any, depth: int) -> Any:
+        self.count(event, 1, depth)
+        if type(event) is MappingStartEvent:
+            return self.mapping(depth + 1)
+        return _scalar(event) if type(event) is ScalarEvent else self.sequence(depth + 1)
+
+    def sequence(self, depth: int) -> list[Any]:
+        items = []
+        while type(event := self.next_event()) is not SequenceEndEvent:
+            items.append(self.build(event, depth))
+        return items
+
     def mapping(self, depth: int) -> dict[str, Any]:
         own: dict[str, Any] = {}
-        for event in self.until(yaml.MappingEndEvent):
+        next_event = self.next_event
+        while type(event := next_event()) is not MappingEndEvent:
             key = self.build(event, depth)
             if not isinstance(key, str):
                 raise _problem("a key must be a word", event)
             if key in own:
                 raise _problem(f"'{key}' is listed twice", event)
-            own[key] = self.build(next(self.events), depth)
-        if isinstance(own.get("<<"), dict):
+            own[key] = self.build(next_event(), depth)
+        if "<<" in own and isinstance(own["<<"], dict):
             return {**own.pop("<<"), **own}
         return own
 
-    def until(self, end: type) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), end):
-            yield event
 
-
-def _scalar(event: yaml.ScalarEvent) -> str | None:
+def _scalar(event: ScalarEvent) -> str | None:
     return None if not event.style and event.value in ("", "~", "null") else event.value.strip()
 
 

@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
@@ -30,6 +31,7 @@ class Cutoff(Struct, frozen=True):
     number: float
 
     @staticmethod
+    @lru_cache(maxsize=256)
     def parse(text: str) -> "Cutoff":
         match = _CUTOFF.fullmatch(text.translate(_TYPOGRAPHY).strip())
         if not match or abs(float(match[2])) > 1e30:

@@ -4,8 +4,8 @@ import math
 import struct
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import lru_cache
 
+from vep_acmg.memo import Memo
 from vep_acmg.model import BAD, Band, State
 from vep_acmg.rules.strength import Caps, code_name
 from vep_acmg.rules.tools import Categories, Cutoff, Test, Tool, category
@@ -19,8 +19,8 @@ class Scale:
         self._tests = [*{*tests, *(test for _, test in tool.levels)}]
         self.categorical = bool(tool.categories) or Categories in map(type, self._tests)
         self._by_outcome: dict[tuple[int, ...], Band] = {}
-        self._category_band = lru_cache(maxsize=4096)(self._read_category)
-        self.combine = lru_cache(maxsize=4096)(self._combine)
+        self._category_band = Memo(self._read_category, 4096)
+        self.combine = Memo(self._combine, 4096).__getitem__
         self.edges: list[float] = []
         self.bands = [BAD]
         numbers = {test.number for test in self._tests if isinstance(test, Cutoff)}
@@ -30,7 +30,7 @@ class Scale:
 
     def read(self, text: str) -> Band:
         if self.categorical:
-            return self._category_band(text)
+            return self._category_band[text]
         try:
             return BAD if "_" in text else self.bands[bisect_right(self.edges, float(text))]
         except ValueError:
@@ -50,10 +50,12 @@ class Scale:
             if (slack := abs(noisy) * 1e-13) < abs(noisy - number):
                 stand_ins |= {noisy - slack: number, noisy + slack: noisy + slack}
             stand_ins[number] = number
+        below = None
         for start, score in sorted(stand_ins.items()):
-            if low <= start <= high and (band := self._band(score)) is not self.bands[-1]:
+            if low <= start <= high and (met := [t.holds(score) for t in self._tests]) != below:
                 self.edges.append(start)
-                self.bands.append(band)
+                self.bands.append(self._band(score))
+                below = met
         self.edges.append(_above(min(high, 1e300)))
         self.bands.append(BAD)  # NaN sorts here too.
 

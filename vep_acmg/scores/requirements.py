@@ -83,6 +83,8 @@ def field_line(layout: Layout, tool: str, place: Place) -> str:
 def check_gene_fields(layout: Layout, policy: Policy) -> None:
     """A gene's rule that could never match would leave the gene to the general one, unnoticed."""
     fields = layout.dialect.fields
+    if {Field.SYMBOL, Field.HGNC, Field.GENE}.issubset(fields):
+        return
     for gene in policy.named_genes():
         field = Field[gene_role(gene).upper()]
         usable = {field}
