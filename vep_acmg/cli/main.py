@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from vep_acmg import __version__
@@ -32,18 +33,26 @@ COMMANDS = {
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    # Unless it is given a width, argparse imports `shutil` and three compressors to find one.
     parser = argparse.ArgumentParser(
-        prog="vep-acmg", description="ACMG PP3/BP4 evidence from the scores in an annotated VCF."
+        prog="vep-acmg",
+        description="ACMG PP3/BP4 evidence from the scores in an annotated VCF.",
+        formatter_class=(unfitted := partial(argparse.HelpFormatter, width=80)),
     )
     parser.add_argument("--version", action="version", version=f"vep-acmg {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     asked = [name for name in argv[:1] if name in COMMANDS]
     for name in asked or COMMANDS:
-        subparser = subparsers.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        about = COMMANDS[name]
+        subparser = subparsers.add_parser(
+            name, help=about, description=about, formatter_class=unfitted
+        )
         if asked:  # Only that command is imported, to start quickly.
             command = import_module(f"vep_acmg.cli.{name.replace('-', '_')}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run, argv=argv)
+        subparser.formatter_class = argparse.HelpFormatter
+    parser.formatter_class = argparse.HelpFormatter  # Help that is printed does fit the terminal.
     return parser.parse_args(argv)
 
 
