@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
@@ -47,7 +48,7 @@ _PARAGRAPH, _LIST = (
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-class Account(Struct):
+class Account(Struct, dict=True):
     """One allele in one gene, with what is needed to put its call in words."""
 
     call: GeneCall
@@ -65,7 +66,7 @@ class Account(Struct):
         shown = (self.allele or self.call).decision
         return self.call.decision.evidence < 0 <= shown.evidence
 
-    @property
+    @cached_property
     def sentence(self) -> str:
         if self.is_withheld:
             return ""
@@ -139,14 +140,17 @@ def _headline(allele: StoredCall | None) -> str:
 
 
 def _laid_out(steps: Iterable[Step]) -> str:
-    lines = []
-    for label, text in steps:
-        own = text.split("\n")
-        if label != "Scores":
-            wrap = _LIST.wrap if len(own) > 1 else _PARAGRAPH.wrap
-            own = [line for each in own for line in wrap(each)]
-        lines += [f"{'' if at else label:{MARGIN}}{line}" for at, line in enumerate(own)]
-    return "\n".join(lines)
+    return "\n".join(filter(None, map(_step_text, steps)))
+
+
+@lru_cache(maxsize=256)  # Most steps recur from one variant to the next.
+def _step_text(step: Step) -> str:
+    label, text = step
+    lines = text.split("\n")
+    if label != "Scores":
+        wrap = _LIST.wrap if len(lines) > 1 else _PARAGRAPH.wrap
+        lines = [line for each in lines for line in wrap(each)]
+    return "\n".join(f"{'' if at else label:{MARGIN}}{line}" for at, line in enumerate(lines))
 
 
 def _steps(account: Account) -> Iterator[Step]:

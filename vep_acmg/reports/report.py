@@ -48,6 +48,7 @@ def report_page(summary: Summary, surveyor: Surveyor) -> bytes:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # That takes longer than rendering one page does.
     )
     environment.filters |= {"n": "{:,}".format, "share": _share, "meaning": note_meaning}
     deciding = [tool for tool in review.tools if tool in listing.tools or tool in summary.voters]

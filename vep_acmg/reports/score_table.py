@@ -1,6 +1,7 @@
 """An explanation's table of scores: what each earns on its own, and by which cut-off."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from vep_acmg.engine import GeneCall
 from vep_acmg.model import Band, Field, State
@@ -44,6 +45,7 @@ def sums(call: GeneCall) -> Iterator[str]:
             yield f"{name}: {terms} = {scores[name].text.replace('&', ' to ')}."
 
 
+@lru_cache(maxsize=256)
 def _standing(tool: Tool, band: Band) -> tuple[str, str]:
     """What a score earns by its tool's cut-offs, and the nearest of those."""
     if band.state in _UNUSABLE:
