@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from support import ROOT, run
@@ -110,3 +111,31 @@ def test_the_default_rule_does_not_read_the_table(tmp_path):
     )
     arguments = ["annotate", ROOT / "test_data" / "example.vcf", "-o", tmp_path / "out.vcf"]
     assert subprocess.run([sys.executable, "-c", program, *arguments]).returncode == 0
+
+
+def many_genes(count):
+    rows = (
+        f'  G{n}: {{tools: {{REVEL: {{PP3: {{Supporting: ">= 0.7{n:04}"}}}}}}}}\n'
+        for n in range(count)
+    )
+    return "genes:\n" + "".join(rows)
+
+
+def test_a_gene_rule_takes_little_memory_however_many_are_met(tmp_path):
+    (path := tmp_path / "many.yaml").write_text(many_genes(3000))
+    load_policy(["clingen-vcep"])  # Reads HGNC's table.
+    tracemalloc.start()
+    policy = load_policy([path])
+    for n in range(3000):
+        assert policy.rule_for(f"G{n}").tools["REVEL"].levels[0][1].number == float(f"0.7{n:04}")
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept / 3000 < 1500
+
+
+def test_a_fault_in_the_last_of_many_genes_is_found_on_loading(tmp_path):
+    fault = '  TTN: {tools: {REVEL: {PP3: {Supporting: ">= 7"}}}}\n'
+    (path := tmp_path / "many.yaml").write_text(many_genes(1000) + fault)
+    (later := tmp_path / "later.yaml").write_text("genes: {TTN: {transcript: NM_1}}")
+    with pytest.raises(UsageError, match=r"many\.yaml: genes\.TTN\.tools\.REVEL\.PP3: .* outside"):
+        load_policy([path, later])

@@ -3,6 +3,7 @@
 import pytest
 from support import run
 
+from vep_acmg import judge_scores
 from vep_acmg.config.differences import differences
 from vep_acmg.config.layers import presets
 from vep_acmg.config.policy import Policy, load_policy
@@ -45,6 +46,35 @@ def test_what_is_shown_loads_as_the_same_config(config, tmp_path):
     (shown := tmp_path / "shown.yaml").write_text(policy.as_yaml())
     again = load_policy([shown])
     assert (again.digest, [*differences(policy, again)]) == (policy.digest, [])
+
+
+@pytest.mark.parametrize(
+    ("change", "modified"),
+    [
+        ("specifications: {GN002: {missense: {PP3: {Supporting: REVEL >= 0.5}}}}", True),
+        ("specifications: {GN002: {version: '9', max_strength: {BP4: Moderate}}}", True),
+        ("genes: {MYH7: {missense: {PP3: {Supporting: REVEL >= 0.5}}}}", True),
+        ("specifications: {GN002: {note: Checked.}}", False),
+    ],
+)
+def test_what_is_shown_credits_no_panel_with_a_labs_rule(tmp_path, change, modified):
+    (path := tmp_path / "lab.yaml").write_text(f"extends: [clingen-vcep]\n{change}\n")
+    (shown := tmp_path / "shown.yaml").write_bytes(run("config", "show", "-c", path).stdout)
+    flat = load_policy([shown])
+    for policy in (load_policy([path]), flat, Policy.from_recipe(flat.recipe(), "the header")):
+        for gene, marked in (("MYH7", modified), ("PAH", False)):
+            sentence = judge_scores({"REVEL": 0.8}, gene, policy=policy).sentence
+            assert ("as modified by the laboratory" in sentence) is marked
+
+
+def test_what_is_shown_credits_no_named_policy_with_later_changes(tmp_path):
+    (path := tmp_path / "lab.yaml").write_text("name: Ours\nversion: 3\n")
+    policy = load_policy([path], tools=["CADD"])
+    (shown := tmp_path / "shown.yaml").write_text(policy.as_yaml())
+    flat = load_policy([shown])
+    for again in (flat, Policy.from_recipe(flat.recipe(), "the header")):
+        assert (again.title, again.digest) == ("Ours, version 3, with later changes", policy.digest)
+    assert load_policy([shown, path]).title == "Ours, version 3"
 
 
 def test_a_header_gives_back_the_same_config(config):

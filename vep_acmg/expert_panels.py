@@ -14,6 +14,7 @@ TABLE = Path(__file__).with_name("expert_panels.tsv")
 
 _ROWS = [line.split("\t") for line in TABLE.read_text(encoding="utf-8").splitlines()[1:]]
 NAMES = frozenset(name for row in _ROWS for name in row[0].split())
+IDENTIFIERS = frozenset(row[1] for row in _ROWS)
 
 
 def specifications_for(annotation: Annotation) -> list[Specification]:

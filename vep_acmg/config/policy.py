@@ -11,6 +11,7 @@ from os import PathLike, fspath
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from vep_acmg import expert_panels
 from vep_acmg.config.files import Files, files_of
 from vep_acmg.config.genes import GeneIndex, listed_twice, respelt
 from vep_acmg.config.layers import Layer, merge, presets, read_layers
@@ -22,6 +23,7 @@ from vep_acmg.config.schema import (
     ConfigSection,
     Document,
     GeneSection,
+    SpecificationSection,
     SpecifiedGene,
     convert,
 )
@@ -36,6 +38,7 @@ from vep_acmg.rules.varieties import lacking_cutoffs
 _OPTIONS = "--tools/--consensus"
 _UNCHANGED = GeneSection()
 _MOST_WARNINGS = 20
+_CHANGED = ", with later changes"
 
 
 def load_policy(
@@ -71,17 +74,14 @@ class Policy:
         self.names = ToolNames()
         self._layers: list[tuple[Layer, Document]] = []  # Each with its tidy data, and no other.
         self._document: Document = {}
-        shipped: Document = {}
         for layer in layers:
             with self._blaming(layer):
                 data = tidy_layer(layer.data, self.names)
                 self._layers.append((layer._replace(data=None), data))
                 self._apply(self._respelt(data))
-            shipped |= data.get("specifications", {}) if layer.preset else {}
         self._config = config = convert(self._document, ConfigSection)
         self.tools, self.genes = config.tools, PackedGenes(self._document.get("genes", {}))
         self.specifications = config.specifications
-        self._shipped = convert({"specifications": shipped}, ConfigSection).specifications
 
         # From each name of a gene to its specifications, and its first name in each.
         self._listed: dict[str, dict[str, str]] = {}
@@ -157,8 +157,9 @@ class Policy:
                 name, version = data["name"], ""
             version = data.get("version", version)
             changed = data.keys().isdisjoint(("name", "version")) and (changed or bool(data))
+            changed |= data.get("later_changes", False)
         title = ", ".join(filter(None, (name, version and f"version {version}")))
-        return title + ", with later changes" * bool(title and changed)
+        return title + _CHANGED * bool(title and changed)
 
     def check(self) -> None:
         """Build every rule, to find its faults."""
@@ -201,6 +202,8 @@ class Policy:
         config = dict(self._document)
         if self.genes:
             config["genes"] = {gene: unpack(own) for gene, own in config["genes"].items()}
+        if self.title.endswith(_CHANGED):
+            config["later_changes"] = True
         config = to_builtins(config)  # A copy that shares nothing, so there are no anchors.
         files = {"scores": list(map(str, self.files.scores)), "mane": str(self.files.mane or "")}
         config |= {key: names for key, names in files.items() if names}
@@ -237,6 +240,16 @@ class Policy:
         return cls(layers)
 
     @cached_property
+    def _shipped(self) -> dict[str, SpecificationSection]:
+        """The specifications as a preset has them. A copy of one is still held against it."""
+        shipped: Document = {}
+        for layer, data in self._layers:
+            shipped |= data.get("specifications", {}) if layer.preset else {}
+        loaded = convert({"specifications": shipped}, ConfigSection).specifications
+        has_copies = (self.specifications.keys() - loaded) & expert_panels.IDENTIFIERS
+        return load_policy([expert_panels.PRESET]).specifications | loaded if has_copies else loaded
+
+    @cached_property
     def _votes(self) -> list[tuple[Consensus, tuple[str, ...]]]:
         return [(self.consensus, ())] + [
             (self._builder.consensus(own.consensus), ("genes", gene))
@@ -259,6 +272,7 @@ class Policy:
 
     def _apply(self, layer: Document) -> None:
         self._document = merge(self._document, layer)
+        self._document.pop("later_changes", None)  # It is about the title, and no setting.
         for name in self._document.pop("drop", ()):
             loaded = self._document.get("specifications", {})
             names = {key: (key, each.get("panel", key)) for key, each in loaded.items()}

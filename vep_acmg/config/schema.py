@@ -139,6 +139,7 @@ class ConfigSection(Section):
     drop: list[str] = []
     name: str = ""
     version: str = ""
+    later_changes: bool | None = None
     description: str = ""
     extends: list[str] | str = []
     scores: list[str] | str = []

@@ -43,6 +43,7 @@ def tidy_layer(data: object, names: ToolNames) -> Document:
         "drop": as_list,
         "name": _one_line,
         "version": _one_line,
+        "later_changes": _yes_or_no,
     }
     layer = _section(schema.ConfigSection, tidiers, _filled({} if data is None else data))
     return {key: layer[key] for key in tidiers if layer.get(key, []) not in ({}, [], "")}
