@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from os import PathLike, fspath
 from typing import Any
+from warnings import warn
 
 from vep_acmg.annotator import annotator_for, vcf_engine
 from vep_acmg.config.policy import Policy, load_policy
@@ -60,11 +61,14 @@ def judge_scores(
 
     `scores` maps tools, in any usual spelling, to numbers or text. None and NaN are missing, in
     any argument. `change` is like `p.Lys200del`, or a whole HGVS name. The consequence is by
-    default that which the change shows, or else missense.
+    default that which the change shows, or else missense. A score that is given outranks a score
+    file's, with a warning if they differ.
     """
     policy = policy or _default_policy()
     stated = Stated(*map(text_of, (gene, transcript, change, consequence, residue, hgvsc)))
-    call = judge_stated(stated, scores.items(), policy)
+    call, warnings = judge_stated(stated, scores.items(), policy)
+    for warning in warnings:
+        warn(f"{call.gene} {stated.change}: {warning}".lstrip(), stacklevel=2)
     return gene_result(Account(call, policy), stated.gene)
 
 

@@ -1,6 +1,7 @@
 """One variant as a person or a data frame states it: a gene, a change and some scores."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -12,9 +13,11 @@ from vep_acmg.engine import Engine, GeneCall
 from vep_acmg.errors import BadSetting, UsageError
 from vep_acmg.gene_names import identify
 from vep_acmg.given import judge_given, layout_of_tools
-from vep_acmg.model import ASSUMED_TRANSCRIPT, Field
+from vep_acmg.model import ASSUMED_TRANSCRIPT, FILE, Field, Score
 from vep_acmg.readers.hgvs import TypedName, consequence_of, read_name
+from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules.consequences import Kind, kind_of, terms_of
+from vep_acmg.rules.tools import category
 from vep_acmg.scores.lookup import open_lookup
 
 # As Python, numpy, decimal and pandas print them.
@@ -38,19 +41,57 @@ def text_of(value: object) -> str:
     return "" if text in _NOT_AVAILABLE else text
 
 
-def judge_stated(stated: Stated, scores: Iterable[tuple[str, object]], policy: Policy) -> GeneCall:
+def judge_stated(
+    stated: Stated, scores: Iterable[tuple[str, object]], policy: Policy
+) -> tuple[GeneCall, list[str]]:
+    """The call, and a warning for each given score that disagrees with another."""
     try:
         values, fields = _values_by_tool(scores, policy), _fields(stated, policy)
     except BadSetting as error:
         raise UsageError(str(error)) from None
-    if call := judge_given(_engine_for(policy), values, fields):
-        return call
-    raise UsageError(f"'{stated.consequence}' is not a consequence within a transcript")
+
+    engine = _engine_for(policy, frozenset())
+    given = frozenset(values.keys() & engine.layout.file_fields)
+    if not (call := judge_given(_engine_for(policy, given), values, fields)):
+        raise UsageError(f"'{stated.consequence}' is not a consequence within a transcript")
+    warnings = [
+        f"{tool}={values[tool]} is not used: its two parts give {score.text}"
+        for tool, score in _differing(call, (t for t in values if policy.tools[t].ratio_of), values)
+    ]
+    if given and (by_files := judge_given(engine, {}, fields)):
+        warnings += [
+            f"{tool}={values[tool]} is used as given, although "
+            f"{score.source.partition('/')[2]} has {score.text.replace('&', '/')}"
+            for tool, score in _differing(by_files, sorted(given), values)
+            if score.source.startswith(FILE)
+        ]
+    return call, warnings
 
 
-@lru_cache(maxsize=8)
-def _engine_for(policy: Policy) -> Engine:
-    return Engine(layout_of_tools(policy).with_files(open_lookup(policy)), policy, always=True)
+_lookup_for = lru_cache(maxsize=8)(open_lookup)
+
+
+@lru_cache(maxsize=32)
+def _engine_for(policy: Policy, not_looked_up: frozenset[str]) -> Engine:
+    layout = layout_of_tools(policy).with_files(_lookup_for(policy))
+    for tool in not_looked_up:
+        del layout.file_fields[tool]
+    return Engine(layout, policy, always=True)
+
+
+def _differing(
+    call: GeneCall, tools: Iterable[str], values: dict[str, str]
+) -> Iterator[tuple[str, Score]]:
+    for tool in filter(call.shown.__contains__, tools):
+        if (score := call.scores[tool]).text and not _is_same(score.text, values[tool]):
+            yield tool, score
+
+
+def _is_same(one: str, other: str) -> bool:
+    try:
+        return math.isclose(float(one), float(other), rel_tol=1e-6)  # One may be a float32.
+    except ValueError:
+        return category(one).removeprefix("CLASS_") == category(other).removeprefix("CLASS_")
 
 
 def _values_by_tool(scores: Iterable[tuple[str, object]], policy: Policy) -> dict[str, str]:
@@ -62,7 +103,8 @@ def _values_by_tool(scores: Iterable[tuple[str, object]], policy: Policy) -> dic
         if parts := policy.tools[tool].sum_of:
             raise UsageError(f"{tool} is computed from {' and '.join(parts)}: give those instead")
         spellings[tool] = spelling
-        if text := text_of(score):
+        text = text_of(score)
+        if text not in vocabulary().missing and text not in policy.tools[tool].missing:
             values[tool] = text
     return values
 

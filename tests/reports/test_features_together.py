@@ -4,6 +4,7 @@ import json
 
 import pytest
 from made_up_files import entry, revel, vcf
+from support import ROOT
 
 SUM = ("-c", "revel-alphamissense")
 
@@ -70,9 +71,24 @@ def test_a_regulatory_call_speaks_of_no_protein_and_cites_a_preprint(cli):
 def test_judge_says_which_typed_scores_it_did_not_use(cli, tmp_path):
     (tmp_path / "lab.csv").write_text("gene,protein_change,REVEL\nTP53,p.Arg175His,0.9\n")
     variant = "--scores", "lab.csv", "--gene", "TP53", "--change", "p.Arg175His"
-    assert "lab.csv has 0.9" in cli("judge", *variant, "REVEL=0.1").err
-    assert not cli("judge", *variant, "REVEL=0.9", "CADD=20").err
+    overruled = cli("judge", *variant, "REVEL=0.1")
+    assert "REVEL=0.1 is used as given, although lab.csv has 0.9" in overruled.err
+    assert "BP4_Moderate (-2 points)" in overruled.out and "from lab.csv" not in overruled.out
+    assert not cli("judge", *variant, "REVEL=0.90", "CADD=20").err
     assert "CADD=30 is not used" in cli("judge", "--change", "p.Lys200del", "CADD=30").err
+
+
+def test_the_manual_has_judges_warnings_and_the_regulatory_step(cli, tmp_path):
+    manual = (ROOT / "docs/review.md").read_text()
+    (tmp_path / "lab.csv").write_text("gene,protein_change,REVEL\nTP53,p.Arg175His,0.9\n")
+    for arguments in (
+        "--scores lab.csv --gene TP53 --change p.Arg175His REVEL=0.1",
+        "--change p.Lys200del CADD=30",
+        "-c clingen-vcep --gene LDLR MaxEntScan_ratio=0.5 MaxEntScan_alt=9 MaxEntScan_ref=10",
+    ):
+        warning = cli("judge", *arguments.split()).err.removeprefix("vep-acmg: warning: ")
+        assert warning and f"| `{warning.strip()}` |" in manual
+    assert "`Regulation`" in manual
 
 
 def test_an_import_spares_a_file_that_its_config_extends(cli, tmp_path):

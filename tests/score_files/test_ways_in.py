@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pysam
 import pytest
@@ -170,6 +171,35 @@ def test_the_api(config, tmp_path):
     )
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("scores", "code", "warning"),
+    [
+        ({"REVEL": 0.1}, "BP4_Moderate", "TP53 R175H: REVEL=0.1 .* lab.csv has 0.95$"),
+        ({"REVEL": 0.949999988079071}, "PP3_Strong", None),
+        ({"REVEL": None}, "PP3_Strong", None),
+        ({"REVEL": "."}, "PP3_Strong", None),
+        ({"CADD": 1}, "PP3_Strong", None),
+        ({"REVEL": 7}, None, "REVEL=7 .* lab.csv has 0.95$"),
+    ],
+)
+def test_a_given_score_outranks_a_tables_but_not_silently(tmp_path, scores, code, warning):
+    (table := tmp_path / "lab.csv").write_text("gene,protein_change,REVEL\nTP53,R175H,0.95\n")
+    policy = vep_acmg.load_config(scores=table)
+    with pytest.warns(UserWarning, match=warning) if warning else nullcontext():
+        result = vep_acmg.judge_scores(scores, "TP53", change="R175H", policy=policy)
+    assert result.code == code
+
+
+@pytest.mark.parametrize(("given", "code"), [(0.01, "BP4_Moderate"), (0.9, "PP3_Supporting")])
+def test_so_does_a_given_splice_score(tmp_path, given, code):
+    rows = "gene,protein_change,hgvsc,REVEL,SpliceAI\nTP53,R175H,c.524G>A,0.1,0.5\n"
+    (table := tmp_path / "lab.csv").write_text(rows)
+    options = {"change": "c.524G>A (p.Arg175His)", "policy": vep_acmg.load_config(scores=table)}
+    with pytest.warns(UserWarning, match="lab.csv has 0.5$"):
+        assert vep_acmg.judge_scores({"SpliceAI": given}, "TP53", **options).code == code
+
+
 def test_a_run_without_files_imports_nothing_for_them():
     command = [sys.executable, "-X", "importtime", "-m", "vep_acmg", "annotate"]
     result = subprocess.run(
@@ -177,5 +207,7 @@ def test_a_run_without_files_imports_nothing_for_them():
     )
     assert "vep_acmg.engine" in result.stderr
     assert [
-        w for w in ("pysam", "scores.files", "mane", "tables", "xopen") if w in result.stderr
+        w
+        for w in ("pysam", "scores.files", "mane", "tables", "xopen", "shutil")
+        if w in result.stderr
     ] == []

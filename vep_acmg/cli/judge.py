@@ -10,7 +10,6 @@ from vep_acmg.engine import GeneCall
 from vep_acmg.errors import UsageError
 from vep_acmg.gene_names import former_owners, identify, near_symbols
 from vep_acmg.model import BAD
-from vep_acmg.reports.calls import files_behind
 from vep_acmg.reports.explanation import explanation_of_stated
 from vep_acmg.stated import Stated, judge_stated
 
@@ -43,10 +42,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     policy = options.policy_from(args)
     stated = Stated(*map(str.strip, (args.gene, args.transcript, args.change, args.consequence)))
-    call = judge_stated(stated, args.scores, policy)
+    call, warnings = judge_stated(stated, args.scores, policy)
     _check_gene(call.gene, policy)
     _check_scores(call, policy)
-    options.warn(_unused_scores(args.scores, call, policy))
+    options.warn([*warnings, *_unused_scores(args.scores, call, policy)])
     write(sys.stdout.buffer, [renderer(args)(explanation_of_stated(call, policy))], args.json)
 
 
@@ -81,13 +80,7 @@ def _check_scores(call: GeneCall, policy: Policy) -> None:
 
 def _unused_scores(typed: list[tuple[str, str]], call: GeneCall, policy: Policy) -> Iterator[str]:
     """The explanation would not show them, and whoever typed them would think that they count."""
-    file_of = {tool: file for file, tools in files_behind(call).items() for tool in tools}
     for spelling, score in typed:
         tool = policy.names.resolve(spelling)
         if tool not in call.scores:
             yield f"{tool}={score} is not used: the rule does not weigh it for this variant"
-        elif tool in file_of and call.scores[tool].text != score:
-            yield (
-                f"{tool}={score} gives way to the score files: "
-                f"{file_of[tool]} has {call.scores[tool].text.replace('&', '/')}"
-            )
