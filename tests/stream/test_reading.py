@@ -74,6 +74,23 @@ def test_the_first_broken_record_is_named_by_its_line(packing, threads):
         annotate(saved("in", PACKINGS[packing](text)), "out", threads=threads)
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_broken_record_is_named_before_a_cut_that_follows_it(threads):
+    def chunks(count):
+        yield from ((b"", number) for number in range(count))
+        raise DataError("cut")
+
+    for count in range(1, 12):
+
+        def task(chunk, number, last=count - 1):
+            if number == last:
+                raise DataError("broken")
+            return chunk, number
+
+        with pytest.raises(DataError, match="broken"):
+            list(workers.run_in_order(task, chunks(count), threads))
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

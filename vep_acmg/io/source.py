@@ -83,7 +83,7 @@ def open_source(
         widen_pipe(descriptor)
         stream = opened(descriptor)
         if compressed := stream.peek().startswith(GZIP_MAGIC):
-            stream = joined(inflate(stream))
+            stream = joined(inflate(BufferedReader(stream, 1 << 17)))  # Many blocks in a read.
         if stream.peek().startswith(MAGIC):
             from vep_acmg.io import bcf
 

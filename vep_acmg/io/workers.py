@@ -62,6 +62,9 @@ def run_in_order(
     finally:
         for worker in workers:
             worker.stop()
+        for worker in workers:  # Only now, so that they free their memory side by side.
+            with suppress(ChildProcessError):
+                os.waitpid(worker.pid, 0)
 
 
 def _drain(busy: "deque[_Worker]") -> Iterator[tuple[Data, Any]]:
@@ -101,9 +104,8 @@ class _Worker:
 
     def stop(self) -> None:
         self.hang_up()
-        with suppress(ProcessLookupError, ChildProcessError):  # SIGCHLD may be ignored.
+        with suppress(ProcessLookupError):  # SIGCHLD may be ignored.
             os.kill(self.pid, signal.SIGKILL)
-            os.waitpid(self.pid, 0)
 
 
 def _start_worker(task: Task[N, R], workers: list[_Worker]) -> None:
