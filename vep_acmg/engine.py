@@ -162,17 +162,20 @@ class Engine(Walk):
         """Judge the gene's other principal transcripts too, less the first one's MANE partner."""
         if not genes.needs_peers(first.decision):
             return first
-        calls, plan = [first], first.plan
-        own = annotations.transcript_ids(first.annotation, gene)
+        peers: dict[Decision, GeneCall] = {}  # A decision that is repeated adds nothing.
+        plan, own = first.plan, annotations.transcript_ids(first.annotation, gene)
         for row in sorted(gene.rows, key=_by_transcript):
             on_peer = self._on_peer[plan, ranked[row] if ranked else row.label]
-            if on_peer and row not in judged and annotations.stated_ids(row).isdisjoint(own):
-                calls += filter(None, [self.choice_of(variant, gene, row, on_peer)])
-        if len(calls) == 1:
+            if not on_peer or row in judged or not own.isdisjoint(row.stems(annotations.IDS)):
+                continue
+            if call := self.choice_of(variant, gene, row, on_peer):
+                peers.setdefault(call.decision, call)
+        if not peers:
             return first
-        at, decision = self._across_transcripts(*map(_decision, calls))
-        calls[at].decision = decision
-        return calls[at]
+        at, decision = self._across_transcripts(first.decision, *peers)
+        speaking = [first, *peers.values()][at]
+        speaking.decision = decision
+        return speaking
 
     def across(
         self, variant: Variant, judged: list[GeneCall], unjudged: list[Situation]
@@ -198,7 +201,7 @@ class Engine(Walk):
                     if counts and plan.rule.wanted:
                         decision = _untied(plan.rule, plan.situation, variant.is_annotated)
                         names = annotations.names_alone(gene)
-                        nothing = self._no_scores.read(names, {})
+                        nothing = self._no_scores.read(names, gene, reading)
                         calls[gene.name] = GeneCall(gene.name, names, decision, nothing)
         named = sorted(calls.values(), key=_by_gene)
         return AlleleCall(variant, named, named[0].gene, named[0].decision) if named else None

@@ -15,4 +15,5 @@ cdef class Bins:
 
 cdef Span span_of(str text) except *
 cdef const char* item_end(const char* start, const char* end) noexcept
+cdef bint is_gap(Span span) noexcept
 cdef Span item_of(Span span, Py_ssize_t slot, Py_ssize_t slots) noexcept

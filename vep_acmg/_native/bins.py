@@ -29,6 +29,16 @@ def item_end(start: Pointer, end: Pointer) -> Pointer:
     return start
 
 
+def is_gap(span: Span) -> cython.bint:
+    """Whether each item of a list, if it has any, is empty or a dot."""
+    while span.start < span.end:
+        span.start += span.start[0] == 46
+        if item_end(span.start, min(span.start + 1, span.end)) > span.start:
+            return False
+        span.start += 1
+    return True
+
+
 def item_of(span: Span, slot: Size, slots: Size) -> Span:
     """Item `slot` of a list that has `slots` items, unless that is a dot; else the whole list."""
     item, start = span, span.start
@@ -144,40 +154,6 @@ class Bins:
             bands = frozenset([self.bands[each] for each in range(self.count) if bins >> each & 1])
             band = self.combined[bins] = self.combine(bands)
         return self.make(decode(kept, target - 1), band)
-
-    def largest_by_keys(
-        self, text: str, width: Size, columns: tuple[int, ...]
-    ) -> dict[str, dict[str, Any]] | None:
-        """Of a small table, each row's largest number, under the row's two keys.
-
-        `columns` are those of the keys, and then of the numbers. None unless every row has `width`
-        cells, plain numbers, and keys of its own.
-        """
-        cells, numbers = cython.declare(Span[16]), cython.declare(Span[16])
-        found: dict[str, dict[str, Any]] = {}
-        rest = span_of(text)
-        if not 2 < len(columns) <= width <= 16:
-            return None
-        while rest.start <= rest.end:
-            for at in range(width):
-                cells[at] = Span(rest.start, item_end(rest.start, rest.end))
-                after = cells[at].end[0] if cells[at].end < rest.end else 44
-                if after != (124 if at + 1 < width else 44):
-                    return None
-                rest.start = cells[at].end + 1
-            for at in range(len(columns)):
-                column: Size = columns[at]
-                if not 0 <= column < width:
-                    return None
-                numbers[at] = cells[column]
-            most = self.largest_of(cython.address(numbers[2]), len(columns) - 2)
-            if most.start == most.end:
-                return None
-            value = self.make(decode(most.start, most.end), self.band_of(most))
-            inner: dict[str, Any] = found.setdefault(decode(numbers[0].start, numbers[0].end), {})
-            if inner.setdefault(decode(numbers[1].start, numbers[1].end), value) is not value:
-                return None
-        return found
 
     def largest_of(self, spans: cython.pointer[Span], count: Size) -> Span:
         """Empty unless each is a plain number within the edges."""

@@ -16,4 +16,6 @@ cdef class Derived(Check):
 cdef class Dissent(Check):
     cdef Derived answer
     cdef object asked
+    cdef tuple last  # A part, and its answers.
+    cdef set answers_of(self, Part part)
     cpdef bint holds(self, Row row, Part part) except -1

@@ -66,17 +66,23 @@ class Dissent(Check):
     """
 
     def __init__(self, answer: Derived, asked: Mapping[frozenset[Any], Container[Any]]) -> None:
-        self.answer, self.asked = answer, asked
+        self.answer, self.asked, self.last = answer, asked, (None, None)
 
     def holds(self, row: Row, part: Part) -> cython.bint:
-        if not (own := self.answer.of(row, part.values)):
-            return True
+        seen, answers = self.last
+        if seen is not part:
+            answers = self.answers_of(part)
+            self.last = part, answers
+        own = self.answer.of(row, part.values)
+        return not own or len(answers) > (own in answers)
+
+    def answers_of(self, part: Part) -> set[Any]:
+        answers = set()
         group: Group
-        other: Row
+        row: Row
         for group in part.groups.values():
             labels = cached(self.asked, group.label_set.members)
-            for other in group.rows:
-                is_asked = other is not row and other.label in labels
-                if is_asked and self.answer.of(other, part.values) != own:
-                    return True
-        return False
+            for row in group.rows:
+                if row.label in labels:
+                    answers.add(self.answer.of(row, part.values))
+        return answers

@@ -1,5 +1,5 @@
 cimport cython
-from vep_acmg._native.table cimport Table
+from vep_acmg._native.table cimport Group, Table
 
 cdef class Part:
     cdef readonly object record
@@ -10,6 +10,8 @@ cdef class Part:
     cdef readonly frozenset shared
     cdef readonly tuple readings
     cdef public list neighbours
+    cdef dict filled  # By field, of those that `fills` has been asked for.
+    cdef bint fills(self, Py_ssize_t field) except -1
 
 @cython.final
 cdef class Sieve:

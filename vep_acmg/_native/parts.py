@@ -6,7 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.vep_acmg._native.text import cached
+from cython.cimports.cpython.tuple import PyTuple_New
+from cython.cimports.vep_acmg._native.bins import is_gap, span_of
+from cython.cimports.vep_acmg._native.rows import Row
+from cython.cimports.vep_acmg._native.spans import find
+from cython.cimports.vep_acmg._native.text import cached, put
 
 from vep_acmg._native.table import Group, Table
 
@@ -38,6 +42,20 @@ class Part:
         self.values, self.shared, self.readings = values, shared, readings
         self.neighbours = NO_NEIGHBOURS
 
+    def fills(self, field: cython.Py_ssize_t) -> cython.bint:
+        """Whether any of its rows has more than dots in a field."""
+        if self.filled is None:
+            self.filled = {}
+        if field not in self.filled:
+            is_filled: cython.bint = False
+            group: Group
+            row: Row
+            for group in self.groups.values():
+                for row in group.rows:
+                    is_filled = is_filled or not is_gap(row.cell(field))
+            self.filled[field] = is_filled
+        return self.filled[field]
+
 
 @cython.final
 @cython.cclass
@@ -67,9 +85,11 @@ class Form:
         if self.rows is not None:
             return self.rows(record)
         text: str = info.get(self.key, "")
-        if "|" not in text:
+        span = span_of(text)
+        if find(span.start, span.end, b"|") == span.end:
             return ""
-        return text.rpartition("\t")[2] if "\t" in text else text  # A repeated key's last value.
+        is_repeated = find(span.start, span.end, b"\t") < span.end
+        return text.rpartition("\t")[2] if is_repeated else text  # The newest.
 
 
 @cython.final
@@ -98,10 +118,7 @@ class Divider:
         else:
             return []
         by_key = form.table.group(rows)
-        key = [record.ref, record.alt]
-        for each in by_key:
-            key.append(each)
-        shares = cached(form.shares, tuple(key))
+        shares = cached(form.shares, followed_by(record.ref, record.alt, by_key))
         if not isinstance(shares, list):
             return self.otherwise(record, shares, by_key)
         parts = []
@@ -114,17 +131,30 @@ class Divider:
         return parts
 
 
+@cython.cfunc
+def followed_by(first: Any, second: Any, keys: dict[str, Any]) -> tuple[Any, ...]:
+    """`(first, second, *keys)`, without the list that this would make."""
+    items: tuple[Any, ...] = PyTuple_New(2 + len(keys))
+    at: cython.Py_ssize_t = 2
+    put(items, 0, first)
+    put(items, 1, second)
+    for key in keys:
+        put(items, at, key)
+        at += 1
+    return items
+
+
 @cython.cclass
 class Sieve:
-    """Passes the records that have one of the `words`, each under its key of `info`.
+    """Passes the records that have one of the `words`, or whose rows may be another ALT's.
 
-    It also passes those whose rows, under `key`, may be another ALT's; and every record without
-    a word, until `proof` is true of one.
+    A word comes with the key of `info` that it is sought in, and may have a test that exempts a
+    record from it. The rows are under `key`. Every record passes until `proof` is true of one.
     """
 
     def __init__(
         self,
-        words: Sequence[tuple[str, str]],
+        words: Sequence[tuple[str, str, Callable[[Any], bool] | None]],
         key: str,
         starts_with_alt: bool,
         proof: Callable[[Any], object],
@@ -135,8 +165,9 @@ class Sieve:
     def passes(self, record: Any) -> cython.bint:
         info: dict[str, str] = record.info
         text: str
-        for key, word in self.words:
-            if (text := info.get(key)) is not None and word in text:
+        for key, word, is_exempt in self.words:
+            text = info.get(key)
+            if text is not None and word in text and not (is_exempt and is_exempt(record)):
                 return True
         if self.proof is not None:
             self.proof = None if self.proof(record) else self.proof

@@ -4,6 +4,7 @@ from vep_acmg._native.text cimport Text
 
 cdef enum:
     MOST_FIELDS = 12
+    STRIDE = 16  # Bytes scanned at a go, in words of eight.
 
 cdef struct Fields:
     int count

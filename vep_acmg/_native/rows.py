@@ -9,7 +9,7 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memcmp, memcpy
-from cython.cimports.vep_acmg._native.rows import MOST_FIELDS, Fields
+from cython.cimports.vep_acmg._native.rows import MOST_FIELDS, STRIDE, Fields
 from cython.cimports.vep_acmg._native.spans import Span, count, decode, find
 from cython.cimports.vep_acmg._native.text import Text, new_text
 
@@ -17,10 +17,7 @@ Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
 Word = cython.typedef(cython.ulonglong)
 
-STRIDE = cython.declare(Size, 8)  # Bytes scanned at a go. Literals below must match this.
-EACH_BYTE = cython.declare(Word, 0x0101010101010101)
-TO_TOP_BYTE = cython.declare(Word, 0x0102040810204080)
-# For each pattern of bars in a stride: how many there are, and the offset after each.
+# For each pattern of bars in a word: how many there are, and the offset after each.
 BARS = cython.declare(cython.int[256])
 AFTER_BARS = cython.declare(cython.int[2048])
 cython.declare(bits=cython.int, bit=cython.int)
@@ -78,6 +75,15 @@ class Row:
             text.add(cell.start, cell.end, b"|")
         return text.joined()
 
+    def stems(self, fields: tuple[int, ...]) -> list[str]:
+        """Those of the cells that are not empty up to their first dot, cut there."""
+        stems = []
+        for field in fields:
+            cell = self.cell(field)
+            if (end := find(cell.start, cell.end, b".")) > cell.start:
+                stems.append(decode(cell.start, end))
+        return stems
+
     def cells(self) -> list[str]:
         """That of every field."""
         return [self[field] for field in range(self.shape.fields)]
@@ -89,7 +95,9 @@ class Row:
 
     def has_all_cells(self) -> cython.bint:
         if not self.size:
-            self.size = count(self.start, self.start + self.length, b"|") + 1
+            rest = self.start + self.starts[self.known]  # Past the end, if every cell is known.
+            end = self.start + self.length
+            self.size = self.known + (rest <= end) + count(rest, end, b"|")
         return self.size == self.shape.width
 
     def cell(self, field: Size) -> Span:
@@ -104,20 +112,20 @@ class Row:
         starts, text, length = self.starts, self.start, self.length
         known: Size = self.known
         offset: Size = starts[known]
-        while known <= column and offset < length:
-            # Bars are too dense for memchr or for a branch on each byte. A run may find up to
-            # STRIDE cells too many, for which `starts` has room.
-            if length - offset >= STRIDE:
+        # Bars are too dense for memchr or for a branch on each byte. A run may find up to STRIDE
+        # cells too many, for which `starts` has room.
+        while known <= column and offset + STRIDE <= length:
+            for _ in range(STRIDE // 8):
                 bars = bars_in(text + offset)
                 after = cython.declare(cython.int[8])
                 for step in range(8):
                     after[step] = cython.cast(cython.int, offset) + AFTER_BARS[8 * bars + step]
                 memcpy(starts + known + 1, after, cython.sizeof(after))
-                known, offset = known + BARS[bars], offset + STRIDE
-            else:
-                starts[known + 1] = offset + 1
-                known += text[offset] == 124
-                offset += 1
+                known, offset = known + BARS[bars], offset + 8
+        while known <= column and offset < length:
+            starts[known + 1] = offset + 1
+            known += text[offset] == 124
+            offset += 1
         if known <= column and starts[known] <= length:
             known += 1
             starts[known] = length + 1
@@ -180,12 +188,14 @@ def row_of(shape: Shape, cells: Sequence[str]) -> Row:
 @cython.exceptval(check=False)
 def bars_in(text: Pointer) -> Size:
     """A bit for each of eight bytes, set where that is a bar."""
+    each_byte: Word = 0x0101010101010101
+    to_top_byte: Word = 0x0102040810204080
     word: Word = 0
     for at in range(8):
         word |= cython.cast(Word, cython.cast(cython.uchar, text[at])) << 8 * at
-    word ^= EACH_BYTE * 124  # Bars become zeros, which alone do not carry into their top bit.
-    zeros: Word = ~(((word & EACH_BYTE * 127) + EACH_BYTE * 127) | word) >> 7 & EACH_BYTE
-    return zeros * TO_TOP_BYTE >> 56
+    word ^= each_byte * 124  # Bars become zeros, which alone do not carry into their top bit.
+    zeros: Word = ~(((word & each_byte * 127) + each_byte * 127) | word) >> 7 & each_byte
+    return zeros * to_top_byte >> 56
 
 
 @cython.cfunc

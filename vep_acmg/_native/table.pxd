@@ -21,6 +21,7 @@ cdef class Table:
     cdef Shape shape
     cdef Fields outer, inner, keys, labelled, marked
     cdef Fields flagged  # Each as often as it has signs.
+    cdef Py_ssize_t last_field  # The one furthest right, of those that a label depends on.
     cdef char signs[24]
     cdef object label
     cdef Recent labels, names

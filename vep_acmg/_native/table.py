@@ -89,6 +89,7 @@ class Table:
         self.keys = fields_of([field for field in (*outer, *inner) if columns[field] >= 0])
         self.labelled = fields_of([field for field in labelled if columns[field] >= 0])
         self.marked = fields_of([field for field in marked if columns[field] >= 0])
+        self.last_field = max([*labelled, *marked], key=columns.__getitem__, default=-1)
         signs = [(f, sign) for f in flagged if columns[f] >= 0 for sign in flagged[f]]
         self.flagged, self.label = fields_of([field for field, _ in signs]), label
         for at, byte in enumerate("".join([f"{sign:\0<2.2}" for _, sign in signs]).encode("ascii")):
@@ -164,6 +165,7 @@ class Table:
     def label_of(self, row: Row, text: Text) -> Any:
         """`text` is room to work in."""
         text.size = 0
+        row.cell(self.last_field)  # To index it in one run.
         for index in range(self.marked.count):
             cell, first = row.cell(self.marked.numbers[index]), text.size
             text.add(cell.start, min(cell.start + MARK, cell.end), b"|")

@@ -6,7 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.vep_acmg._native.text import Text, cached, new_text
+from cython.cimports.cpython.tuple import PyTuple_New
+from cython.cimports.vep_acmg._native.bins import span_of
+from cython.cimports.vep_acmg._native.spans import count
+from cython.cimports.vep_acmg._native.text import Text, cached, new_text, put
 from cython.cimports.vep_acmg._native.walk import Choice, Verdict
 
 
@@ -92,18 +95,24 @@ class Template:
         """Empty if there is no verdict."""
         if not verdicts:
             return ""
-        alts: str = record.alt
-        count: cython.Py_ssize_t = alts.count(",") + 1 if "," in alts else 1
-        outcomes, names = [None] * count, ["."] * count
+        alts = span_of(record.alt)
+        size = 1 + count(alts.start, alts.end, b",")
+        by_alt: list[Any] = [None] * size
         verdict: Verdict
         for verdict in verdicts:
-            if not 0 <= (index := verdict.part.index) < count:
-                raise IndexError(index)
-            outcomes[index], names[index] = verdict.outcome, verdict.name or "."
+            if not 0 <= verdict.part.index < size:
+                raise IndexError(verdict.part.index)
+            by_alt[verdict.part.index] = verdict
+        outcomes: tuple[Any, ...] = PyTuple_New(size)
+        for at in range(size):
+            verdict = by_alt[at]
+            put(outcomes, at, None if verdict is None else verdict.outcome)
         text = new_text()
-        text.add_str(cached(self.headings, tuple(outcomes)), 0)
-        for index in range(count):
-            text.add_str(names[index], 44 if index + 1 < count else 0)
+        text.add_str(cached(self.headings, outcomes), 0)
+        for at in range(size):
+            verdict = by_alt[at]
+            name = "." if verdict is None else verdict.name or "."
+            text.add_str(name, 44 if at + 1 < size else 0)
         text.add_str(self.middle, 0)
         for verdict in verdicts:
             for choice in verdict.choices:

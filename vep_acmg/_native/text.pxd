@@ -18,4 +18,5 @@ cdef class Recent:
     cdef object keep(self, bytes text, object made)
 
 cdef Text new_text()
+cdef void put(tuple items, Py_ssize_t at, object item) noexcept
 cdef object cached(object memo, object key)

@@ -7,6 +7,8 @@ from typing import Any
 import cython
 from cython.cimports.cpython.dict import PyDict_Check, PyDict_GetItemWithError
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.cpython.tuple import PyTuple_SET_ITEM
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.vep_acmg._native.spans import decode
@@ -17,7 +19,6 @@ Word = cython.typedef(cython.ulonglong)
 
 FIRST_ROOM = cython.declare(Size, 512)  # The most that Python's quick allocator gives.
 LONGEST_KEPT = cython.declare(Size, 1024)
-MIXER = cython.declare(Word, 0x1E3779B97F4A7C15)
 
 
 @cython.no_gc
@@ -78,15 +79,16 @@ class Recent:
         self.texts, self.made = [None] * max(size, 1), [None] * max(size, 1)
 
     def place_of(self, text: Pointer, size: Size) -> Size:
+        mixer: Word = 0x1E3779B97F4A7C15
         digest: Word = size
         word: Word = 0
         for offset in range(0, size - 7, 8):
             memcpy(cython.address(word), text + offset, 8)
-            digest = (digest ^ word) * MIXER
+            digest = (digest ^ word) * mixer
             digest ^= digest >> 32
         for offset in range(size - size % 8, size):
             digest = digest * 257 + text[offset]
-        return digest * MIXER >> 40 & (len(self.texts) - 1)
+        return digest * mixer >> 40 & (len(self.texts) - 1)
 
     def get(self, text: Pointer, size: Size, default: Any) -> Any:
         place = self.place_of(text, size)
@@ -100,6 +102,12 @@ class Recent:
             place = self.place_of(text, len(text))
             self.texts[place], self.made[place] = text, made
         return made
+
+
+def put(items: tuple[Any, ...], at: Size, item: Any) -> cython.void:
+    """Into an empty place of a tuple from `PyTuple_New`."""
+    Py_INCREF(item)
+    PyTuple_SET_ITEM(items, at, item)
 
 
 def cached(memo: Any, key: Any) -> Any:

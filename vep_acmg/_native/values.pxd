@@ -1,7 +1,10 @@
 cimport cython
 from vep_acmg._native.bins cimport Bins
+from vep_acmg._native.keyed cimport KeyedRows
+from vep_acmg._native.parts cimport Part
 from vep_acmg._native.rows cimport Row
 from vep_acmg._native.spans cimport Span
+from vep_acmg._native.table cimport Group
 from vep_acmg._native.text cimport Text
 
 cdef struct Slot:
@@ -11,6 +14,7 @@ cdef struct Slot:
 @cython.final
 cdef class Source:
     cdef Bins bins
+    cdef KeyedRows table
     cdef int fields[16]
     cdef Py_ssize_t count
     cdef str key
@@ -18,6 +22,7 @@ cdef class Source:
     cdef bint has_same
     cdef Py_ssize_t same, same_as
     cdef Span cell(self, Row row) noexcept
+    cdef bint is_absent(self, Row row, Part part) except -1
 
 cdef class Values
 
@@ -27,7 +32,7 @@ cdef class Reader:
     cdef object blank
     cdef tuple keyed
     cdef Py_ssize_t name
-    cpdef Values read(self, Row row, dict[str, str] texts, object aliases=*)
+    cpdef Values read(self, Row row, Group group, Part part, object aliases=*)
     cdef Py_ssize_t slot_in(self, Span names, Row row, object aliases, Py_ssize_t* slots) except -2
 
 @cython.final

@@ -1,4 +1,4 @@
-"""Reads a row's values into their bins, from its cells or from a dict of texts."""
+"""Reads a row's values into their bins, from its cells or from its part's values."""
 
 from __future__ import annotations
 
@@ -7,24 +7,29 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
-from cython.cimports.cpython.ref import Py_INCREF
-from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
+from cython.cimports.cpython.tuple import PyTuple_New
 from cython.cimports.libc.string import memcmp
-from cython.cimports.vep_acmg._native.bins import item_end, item_of, span_of
+from cython.cimports.vep_acmg._native.bins import is_gap, item_end, item_of, span_of
 from cython.cimports.vep_acmg._native.spans import Span, decode, find
-from cython.cimports.vep_acmg._native.text import Text, new_text
+from cython.cimports.vep_acmg._native.text import Text, new_text, put
 from cython.cimports.vep_acmg._native.values import Slot
 
 from vep_acmg._native.bins import Bins
+from vep_acmg._native.keyed import KeyedRows
+from vep_acmg._native.parts import Part
 from vep_acmg._native.rows import Row
+from vep_acmg._native.table import Group
 
 Size = cython.typedef(cython.Py_ssize_t)
+
+BAR = cython.declare(cython.p_const_char, b"|")
 
 
 @cython.cclass
 class Source:
-    """Where one value is read: a key of the dict, a field of the row, or the largest of up to 16.
+    """Where one value is read.
 
+    That is a key of the part's values, a keyed table, a field, or the largest of up to 16 fields.
     With `index`, the text may be a list, with an item for each name in the list at that place.
     With `same`, the row is read only if the first of those fields is empty or equals the second,
     and a list is left unread.
@@ -32,7 +37,7 @@ class Source:
 
     def __init__(
         self,
-        place: str | int | tuple[int, ...],
+        place: str | KeyedRows | int | tuple[int, ...],
         bins: Bins | None,
         index: Source | None = None,
         same: tuple[int, int] | None = None,
@@ -40,7 +45,9 @@ class Source:
         place = (place,) if isinstance(place, int) else place
         if isinstance(place, str):
             self.key = place
-        elif len(place) <= 16:
+        elif isinstance(place, KeyedRows):
+            self.table = place
+        elif len(place) <= 16:  # Or else it is always left unread.
             self.count = len(place)
             for at in range(self.count):
                 self.fields[at] = place[at]
@@ -58,10 +65,19 @@ class Source:
             cells[at] = row.cell(self.fields[at])
         return cells[0] if self.count == 1 else self.bins.largest_of(cells, self.count)
 
+    def is_absent(self, row: Row, part: Part) -> cython.bint:
+        """Given that it has only dots here: whether no other row of the part could stand in."""
+        if self.key is not None:
+            return True
+        at: Size = 0
+        while at < self.count and not part.fills(self.fields[at]):
+            at += 1
+        return 0 < at == self.count and row.has_all_cells()
+
 
 @cython.cclass
 class Reader:
-    """Reads one value from each source; where a source is None, the value is `blank`.
+    """Reads one value from each source; where that is None or absent, the value is `blank`.
 
     The row's slot in a list is that of the name in its field `name`, up to any dot, or else that
     of the first of the `aliases`.
@@ -73,7 +89,7 @@ class Reader:
         self.sources, self.blank, self.name = list(sources), blank, name
         self.keyed = tuple([range(len(sources))[at] for at in keyed])
 
-    def read(self, row: Row, texts: dict[str, str], aliases: Container[str] = ()) -> Values:
+    def read(self, row: Row, group: Group, part: Part, aliases: Container[str] = ()) -> Values:
         values: Values = Values.__new__(Values)
         values.slots = cython.cast(
             cython.pointer[Slot], PyMem_Calloc(len(self.sources) + 1, cython.sizeof(Slot))
@@ -90,11 +106,18 @@ class Reader:
             if self.sources[at] is None:
                 continue
             source: Source = self.sources[at]
-            span = values.locate(source, texts)
+            if source.table is not None:
+                value = source.table.value(part, group)
+                values.is_plain &= value is not None
+                values.held[at] = self.blank if value is None else value
+                continue
+            span = values.locate(source, part.values)
+            if is_gap(span) and source.is_absent(row, part):
+                continue
             if source.index is not None and span.start < span.end:
                 if source.index is not index:
                     index = source.index
-                    names = values.locate(index, texts)
+                    names = values.locate(index, part.values)
                     slot = self.slot_in(names, row, aliases, cython.address(slots))
                 if slot >= 0:
                     span = item_of(span, slot, slots)
@@ -147,7 +170,7 @@ class Values:
     unread: tuple[int, ...]  # The places whose `text` gave no value, for the caller to set.
     unlisted: tuple[int, ...]  # Those whose list has no slot for the row.
     listed: tuple[int, ...]  # Those whose value is that of a whole list.
-    is_plain: bool  # None is unread or unlisted, and no keyed one is listed.
+    is_plain: bool  # None is unread, unlisted or in doubt in a table, and no keyed one is listed.
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.slots)
@@ -172,14 +195,14 @@ class Values:
         """A tuple of these two, and then of the bands in the reader's `keyed` places."""
         keyed = self.reader.keyed
         key: tuple[Any, ...] = PyTuple_New(2 + len(keyed))
-        for at in range(len(key)):
-            item = first if at == 0 else second if at == 1 else self.band(keyed[at - 2])
-            Py_INCREF(item)
-            PyTuple_SET_ITEM(key, at, item)
+        put(key, 0, first)
+        put(key, 1, second)
+        for at in range(len(keyed)):
+            put(key, 2 + at, self.band(keyed[at]))
         return key
 
     def text(self, at: Size) -> str:
-        """The cell or the dict's value, or else its item in the row's slot."""
+        """The cell or the part's value, or else its item in the row's slot."""
         if not 0 <= at < len(self.held):
             raise IndexError(at)
         span = self.slots[at].span
@@ -209,7 +232,7 @@ class Values:
         for at in range(len(self.held)):
             span = self.slots[at].span
             if self.held[at] is self.reader.blank:
-                text.add_str("|", b"|")
+                text.add(BAR, BAR + 1, b"|")
                 continue
             if self.slots[at].is_band:
                 text.add(span.start, span.end, b"|")

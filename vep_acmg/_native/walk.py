@@ -124,7 +124,8 @@ class Walk:
         if part.readings:
             return self.in_doubt(part)
         is_usual: cython.bint = part.record.contig not in self.unusual_contigs
-        choices, summaries = [], []
+        choices: list[Any] = []
+        summaries: list[Any] = None
         group: Group
         for group in part.groups.values():
             usual = self.usual_steps.of(group.rows[0], part.values) if is_usual else None
@@ -143,10 +144,12 @@ class Walk:
                 found = self.walk_rows(part, group, rows, step, None)
             if isinstance(found, Choice):
                 choices.append(found)
+            elif summaries is None:
+                summaries = [found]
             else:
                 summaries.append(found)
         if len(choices) != 1 or summaries:
-            return self.across(part, choices, summaries) if choices else None
+            return self.across(part, choices, summaries or []) if choices else None
         only: Choice = choices[0]
         verdict: Verdict = Verdict.__new__(self.verdict)
         verdict.part, verdict.choices = part, choices
@@ -168,7 +171,7 @@ class Walk:
     @cython.cfunc
     @cython.final
     def walk_row(self, part: Part, group: Group, row: Row, step: Step) -> Choice | None:
-        values: Values = step.reader.read(row, part.values)
+        values: Values = step.reader.read(row, group, part)
         is_plain = values.is_plain and not (step.always_looks or part.shared or part.neighbours)
         check: Check
         for check in step.checks:

@@ -20,7 +20,7 @@ _MARKS = (Field.MANE_SELECT, Field.MANE_PLUS_CLINICAL, Field.CANONICAL, Field.PI
 _BASES = (Field.ALLELE, Field.GIVEN_REF, Field.USED_REF)
 # An enum's members are slow to get.
 _AMINO_ACIDS, _HGVSP = int(Field.AMINO_ACIDS), int(Field.HGVSP)
-_IDS = (Field.FEATURE, Field.MANE_SELECT, Field.MANE_PLUS_CLINICAL)
+IDS = tuple(map(int, (Field.FEATURE, Field.MANE_SELECT, Field.MANE_PLUS_CLINICAL)))
 
 
 def table_of(width: int, fields: Mapping[Field, int], own_columns: Sequence[int] = ()) -> Table:
@@ -123,13 +123,7 @@ def unversioned(identifier: str) -> str:
 
 def stated_ids(annotation: Annotation) -> frozenset[str]:
     """The transcript's id, and its MANE partner's if the annotation names one."""
-    return _ids_in(annotation.joined(_IDS))
-
-
-@lru_cache(maxsize=1024)
-def _ids_in(joined: str) -> frozenset[str]:
-    cells = joined.rsplit("|", len(_IDS) - 1)
-    return frozenset(unversioned(c) for c in cells if len(c) > 1 and c[:5] != "MANE_")
+    return frozenset([each for each in annotation.stems(IDS) if each[1:] and each[:5] != "MANE_"])
 
 
 def with_principal(gene: Gene, transcripts: Collection[str]) -> dict[Annotation, Traits]:

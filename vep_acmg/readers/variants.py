@@ -31,12 +31,12 @@ class VariantReader:
 
     def missense_sieve(self) -> Sieve | None:
         """A quick test that a locus passes if any of its ALTs may be missense."""
-        words, first = [each.missense_words for each in self._dialects], self._dialects[0]
-        if not all(words):
+        dialects, first = self._dialects, self._dialects[0]
+        if not all(each.missense_words for each in dialects):
             return None
-        pairs = [pair for each in words for pair in each]
+        words = [(*pair, each.is_silent) for each in dialects for pair in each.missense_words]
         # One locus is read whole, to find out terms that lack these words.
-        return Sieve(pairs, first.key, first.fields.get(Field.ALLELE) == 0, proof=self.variants)
+        return Sieve(words, first.key, first.fields.get(Field.ALLELE) == 0, proof=self.variants)
 
     def _form(self, dialect: Dialect) -> Form:
         """A dialect's columns are numbered as those of the same name in the first one."""

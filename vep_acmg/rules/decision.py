@@ -25,9 +25,10 @@ class Status(StrEnum):
 
     @property
     def precedence(self) -> int:
-        return list(Status).index(self)
+        return _PRECEDENCE[self]
 
 
+_PRECEDENCE = {status: at for at, status in enumerate(Status)}
 WEIGHED = (Status.MET, Status.INDETERMINATE, Status.CONFLICT)
 
 

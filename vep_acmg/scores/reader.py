@@ -74,17 +74,20 @@ class ScoreReader:
         }
         self._of_proteins = {at for at, field in fields.items() if field.scope == "protein"}
         splicing = self._splicing
-        self._splicing_apart = splicing.read if splicing and not splicing.source else None
+        self._splicing_apart = splicing.read if splicing and splicing.is_apart else None
         # Where even a plain number in the transcript's own entry may not be its own.
         self._wary = any(
             field.unmatched
             or field.place.per_record
+            or field.spec.principal_only
             or (field.by_row and bool(layout.stated_changes))
             or (field.by_row and bool(lists) and not field.aligned and at in self._deciding)
             for at, field in fields.items()
         )
         self.doubts = self._offers.doubts if self._of_proteins else []
-        self.always_settles = bool(self._splicing_apart or self._ratios or self._for_principal)
+        self.always_settles = bool(
+            self._ratios or self._for_principal or (splicing and not splicing.source)
+        )
 
     def settle(
         self, scores: Values, annotation: Annotation, gene: Gene, variant: Variant
@@ -93,7 +96,7 @@ class ScoreReader:
         if self._wary or scores.listed or not scores.is_plain:
             if scores.unlisted:
                 ids = transcript_ids(annotation, gene)
-                scores = self.first_pass.read(annotation, variant.values, ids)
+                scores = self.first_pass.read(annotation, gene, variant, ids)
             notes = self._look_into(scores, annotation, gene, variant)
         if self._splicing_apart:
             scores[self._splice_place] = self._splicing_apart(annotation, gene, variant)

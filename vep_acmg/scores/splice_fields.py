@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from vep_acmg._native.keyed import KeyedRows
 from vep_acmg._native.values import Source
 from vep_acmg.model import BAD, NO_SCORE, NOTHING, UNTIED, Annotation, Field, Gene, Score, Variant
 from vep_acmg.readers.spellings import former_spellings, rewritten_spellings
@@ -29,39 +30,31 @@ class SpliceField:
         self._field, spec = field, field.spec
         self._columns = tuple(place.field for place in field.places)
         self._symbol = field.symbol.field if field.symbol else -1
-        self._per_entry = not field.place.per_record and not spec.packed
-        # A transcript's own plain numbers can be read along with its other scores.
-        own = Source(self._columns, values.bins, same=(self._symbol, Field.SYMBOL))
-        self.source = own if self._per_entry else None
+        self.per_entry = not field.place.per_record and not spec.packed
 
         parts = [spec.allele, spec.symbol, *spec.largest_of]
         self._parts = tuple(spec.packed.index(p) if p in spec.packed else -1 for p in parts)
         self._width = len(spec.packed)
         self._tag = field.place.name if spec.packed and field.place.field < 0 else ""
-        # A tag is asked for once for every ALT and gene of its record.
-        self._last: tuple[object, dict[str, dict[str, Score]]] = None, {}
+        self._rows = KeyedRows(self._tag, self._width, self._parts, values.bins, NOTHING)
+        # Plain numbers can be read along with the transcript's other scores.
+        self.source = Source(self._rows, values.bins) if self._tag else None
+        if self.per_entry:
+            self.source = Source(self._columns, values.bins, same=(self._symbol, Field.SYMBOL))
         self._unpacked = lru_cache(maxsize=1)(self._unpack)
 
     def plain(self, annotation: Annotation, gene: Gene, variant: Variant) -> Score | None:
         """The gene's score, or NOTHING, where the field leaves no doubt of it; or else None."""
         if self._tag:
-            seen, by_alt = self._last
-            if (locus := variant.locus) is not seen:
-                if self._tag not in locus.info:
-                    return NOTHING
-                text = locus.info[self._tag]
-                by_alt = self.values.bins.largest_by_keys(text, self._width, self._parts) or {}
-                if len(by_alt) > 1 and not by_alt.keys() <= {*locus.alt.split(",")}:
-                    by_alt = {}
-                self._last = locus, by_alt
-            if own := by_alt.get(variant.alt):
-                if len(own) == 1 and gene.name in own:
-                    return own[gene.name]
-                return own.get(gene.name, NOTHING) if own.keys() <= variant.genes.keys() else None
-        elif self._per_entry and annotation[self._symbol] in (gene.name, "") and annotation.fits:
+            score: Score | None = self._rows.value(variant, gene)
+            if score is None and self._has_table and not variant.is_merged:
+                by_alt = self._rows.by_alt(variant.locus)
+                return NOTHING if by_alt and variant.alt not in by_alt else None
+            return score
+        if self.per_entry and annotation[self._symbol] in (gene.name, "") and annotation.fits:
             deltas = [annotation[field] for field in self._columns]
-            if "&" not in "".join(deltas) and (score := self._largest(deltas)) is not NOTHING:
-                return score
+            if "&" not in "".join(deltas) and (largest := self._largest(deltas)) is not NOTHING:
+                return largest
         return None
 
     def all(self, variant: Variant) -> Iterator[Named]:

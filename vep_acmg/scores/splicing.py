@@ -35,6 +35,7 @@ class SpliceReader:
         has_table = bool(layout.dialect.key)
         self._fields = [SpliceField(each, has_table) for each in (values, *others)]
         self.source = None if others else self._fields[0].source
+        self.is_apart = bool(others) or not self._fields[0].per_entry  # From the entry's scores.
         self._sorted = lru_cache(maxsize=len(self._fields))(_sort)
 
     def read(self, annotation: Annotation, gene: Gene, variant: Variant) -> Score:

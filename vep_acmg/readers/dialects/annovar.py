@@ -17,8 +17,9 @@ from vep_acmg.readers.header import Header
 from vep_acmg.readers.spellings import is_snv
 from vep_acmg.readers.vocabulary import vocabulary
 
-# GENE:TRANSCRIPT:exon3:c.A701T:p.K234M, with the parts of the last if it is a substitution.
-_CHANGE = re.compile(r"([^:]*):([^:]+)(?:.*:(p\.(?:([A-Z])(\d+)([A-Z*])(?![^:])|[^:]*)))?")
+# The end of GENE:TRANSCRIPT:exon3:c.A701T:p.K234M, with its parts if it is a substitution.
+_PROTEIN_CHANGE = re.compile(r".*:(p\.(?:([A-Z])(\d+)([A-Z*])(?![^:])|[^:]*))")
+_NEW_AMINO_ACID = re.compile(r":p\.([A-Z])\d+(?!\d|\1)")
 _BASE_CHANGE = re.compile(r":c\.(?:([ACGT])\d+|\d+([ACGT])>)([ACGT])(?![^:,])")
 _LONGER_CHANGE = re.compile(r":c\.\d+(?:_|del|ins|dup)")
 _GENE_DETAIL = re.compile(r"\([^()]*\)")  # Old releases write `GENE(NM_1:exon2:c.3+1G>A)`.
@@ -44,20 +45,26 @@ def detect(header: Header) -> Iterator[Dialect]:
 
 
 def _dialect(keys: list[str]) -> Dialect:
-    terms = vocabulary().annovar.terms
-
     def entries(locus: Locus) -> list[Entry]:
         info, alts = locus.info, locus.alt.split(",")
-        columns = [info.get(key, "").replace("\\x3b", ",").split("\t") for key in keys]
-        for optional in columns[3:]:
-            optional += [""] * (len(columns[0]) - len(optional))
-        if any(len(column) != len(alts) for column in columns):
-            alts = [UNKNOWN_ALLELE] * len(columns[0])
+        blocks = [[info.get(key, "") for key in keys]]
+        if len(alts) > 1 or "\t" in (whole := "".join(blocks[0])) or "\\" in whole:
+            alts, blocks = _by_alt(alts, blocks[0])
         rows: list[Entry] = []
-        for alt, region, effect, genes, changes, details in zip(alts, *columns, strict=False):
+        for alt, (region, effect, genes, changes, details) in zip(alts, blocks, strict=False):
             allele = alt if _describes(effect, changes, locus.ref, alt) else UNKNOWN_ALLELE
-            rows += _entries(terms, allele, region, effect, genes, changes, details)
+            rows += _entries(allele, region, effect, genes, changes, details)
         return rows
+
+    def is_silent(locus: Locus) -> bool:
+        info = locus.info
+        effect, changes = info[keys[1]], info.get(keys[3], "")
+        return (
+            effect == "synonymous_SNV"
+            and "\\" not in changes
+            and not _NEW_AMINO_ACID.search(changes)
+            and _describes(effect, changes, locus.ref, locus.alt)
+        )
 
     return Dialect(
         "ANNOVAR",
@@ -66,7 +73,18 @@ def _dialect(keys: list[str]) -> Dialect:
         entries,
         # Whatever is coding, as the block of a split record may be another ALT's.
         missense_words=[(keys[1], "_"), (keys[1], "st")],
+        is_silent=is_silent,
     )
+
+
+def _by_alt(alts: list[str], values: list[str]) -> tuple[list[str], list[list[str]]]:
+    """Each ALT's block of the values. Unless there is one for each, none is any ALT's."""
+    columns = [value.replace("\\x3b", ",").split("\t") for value in values]
+    for optional in columns[3:]:
+        optional += [""] * (len(columns[0]) - len(optional))
+    if any(len(column) != len(alts) for column in columns):
+        alts = [UNKNOWN_ALLELE] * len(columns[0])
+    return alts, [*map(list, zip(*columns, strict=False))]
 
 
 def _describes(effect: str, changes: str, ref: str, alt: str) -> bool:
@@ -97,11 +115,9 @@ def _hgvsc(change: str) -> str:
     return written and f"c.{written}"
 
 
-def _splice_sites(
-    terms: dict[str, str], region: str, alt: str, gene: str, details: str
-) -> Iterator[Entry]:
+def _splice_sites(region: str, alt: str, gene: str, details: str) -> Iterator[Entry]:
     """With --splicing_threshold, `splicing` reaches beyond the two bases that make a site null."""
-    found = dict.fromkeys(_SITE.findall(details))
+    terms, found = vocabulary().annovar.terms, dict.fromkeys(_SITE.findall(details))
     for transcript, hgvsc in found:
         offsets = [int(offset or 0) for offset in _OFFSETS.findall(hgvsc[2:])]
         is_beyond = offsets and (min(offsets) > 2 or max(offsets) < -2)
@@ -112,41 +128,54 @@ def _splice_sites(
 
 
 def _entries(
-    terms: dict[str, str],
-    alt: str,
-    region: str,
-    effect: str,
-    genes: str,
-    changes: str,
-    details: str,
-) -> Iterator[Entry]:
-    regions, symbols = (
-        region.split(","),
-        (_GENE_DETAIL.sub("", genes) if "(" in genes else genes).split(","),
-    )
-    stated = "&".join([terms[word] for word in effect.split(",") if word in terms])
-    # `exonic;splicing` is a splice site of another transcript, or of another gene.
-    sites = [word for word in regions if word in ("splicing", "ncRNA_splicing")]
-    regions = [word for word in regions if word not in sites]
-    if sites and (stated or regions):
-        yield from _splice_sites(terms, sites[0], alt, symbols[-1], f"{details},{genes}")
-    elif sites:
-        for gene in dict.fromkeys(symbols):
-            yield from _splice_sites(terms, sites[0], alt, gene, f"{details},{genes}")
-        return
+    alt: str, region: str, effect: str, genes: str, changes: str, details: str
+) -> list[Entry]:
+    symbols = (_GENE_DETAIL.sub("", genes) if "(" in genes else genes).split(",")
+    site, is_site_alone, whole = _terms(region, effect)
+    rows: list[Entry] = []
+    if site:
+        for gene in dict.fromkeys(symbols) if is_site_alone else symbols[-1:]:
+            rows += _splice_sites(site, alt, gene, f"{details},{genes}")
+        if is_site_alone:
+            return rows
     changed = set()
     for change in changes.split(","):
-        if found := _CHANGE.match(change):
-            gene, transcript, hgvsp, before, residue, after = found.groups("")
-            if residue and "synonymous_SNV" in effect:
-                consequence = substitution_term(before, residue, after)
-                amino_acids = f"{before}/{after}"
-            else:
-                consequence, amino_acids = stated or terms["exonic"], ""
+        gene, _, rest = change.partition(":")
+        transcript, _, rest = rest.partition(":")
+        if transcript:
             changed.add(gene)
-            yield entry(alt, consequence, gene, transcript, "", hgvsp, amino_acids, _hgvsc(change))
-    whole = stated or "&".join(terms[word] for word in regions if word in terms)
-    for gene in dict.fromkeys(symbols) if whole else ():
-        if gene not in changed:
-            # Where the changes are listed, the stated effect is that of their genes alone.
-            yield entry(alt, terms["exonic"] if changed else whole, gene)
+            # Without its exon, the change is often the same on each transcript.
+            rest = rest.partition(":")[2] if rest[:4] == "exon" else rest
+            consequence, hgvsp, amino_acids, hgvsc = _change(effect, rest)
+            rows.append(entry(alt, consequence, gene, transcript, "", hgvsp, amino_acids, hgvsc))
+    if whole and not changed.issuperset(symbols):
+        # Where the changes are listed, the stated effect is that of their genes alone.
+        term = vocabulary().annovar.terms["exonic"] if changed else whole
+        rows += [entry(alt, term, gene) for gene in dict.fromkeys(symbols) if gene not in changed]
+    return rows
+
+
+@lru_cache(maxsize=256)
+def _terms(region: str, effect: str) -> tuple[str, bool, str]:
+    """Any word for a splice site, whether that is all that is said, and the other consequences."""
+    terms = vocabulary().annovar.terms
+    # `exonic;splicing` is a splice site of another transcript, or of another gene.
+    sites = [word for word in region.split(",") if word in ("splicing", "ncRNA_splicing")]
+    regions = [word for word in region.split(",") if word not in sites]
+    stated, by_region = (
+        "&".join(terms[word] for word in words if word in terms)
+        for words in (effect.split(","), regions)
+    )
+    return sites[0] if sites else "", not stated and not regions, stated or by_region
+
+
+@lru_cache(maxsize=256)
+def _change(effect: str, written: str) -> tuple[str, str, str, str]:
+    """Of `c.A701T:p.K234M`: the consequence, the HGVSp, the amino acids and the HGVSc."""
+    found = _PROTEIN_CHANGE.match(written := f":{written}")
+    hgvsp, before, residue, after = found.groups("") if found else ("",) * 4
+    if residue and "synonymous_SNV" in effect:
+        consequence, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
+    else:
+        consequence, amino_acids = _terms("exonic", effect)[2], ""
+    return consequence, hgvsp, amino_acids, _hgvsc(written)

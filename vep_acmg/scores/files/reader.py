@@ -52,7 +52,7 @@ class ScoreFileReader(ScoreReader):
     ) -> tuple[Values, Notes]:
         found = self._lookup.find(self._values, annotation, gene, variant) if self._values else {}
         reader = self._of_the_input[tuple(found)]
-        scores = reader.first_pass.read(annotation, variant.values)
+        scores = reader.first_pass.read(annotation, gene, variant)
         scores, notes = reader.settle(scores, annotation, gene, variant)
         for tool, answer in found.items():
             at = self.places[tool]
