@@ -7,6 +7,7 @@ from pathlib import Path
 import atheris
 from scanner_oracle import BCF_RECORD, check_bcf, check_lines
 from table_oracle import check_list, check_table
+from walk_oracle import check_walk
 
 from vep_acmg._native.conversion import misfit
 
@@ -29,9 +30,11 @@ def check(data):
     columns = tuple(column % 70 - 2 for column in columns)
     check_table(body.decode(errors="replace"), width % 64, columns)
     check_list(body.decode(errors="replace"))
+    check_walk(body.decode(errors="replace"), ["a", "b", "a,b"][slot % 3])
 
 
 if __name__ == "__main__":
     Path(sys.argv[1], "bcf").write_bytes(b"seedxyz" + BCF_RECORD * 2)
+    Path(sys.argv[1], "walk").write_bytes(b"seedxyza|first|g||1/9|w|0.1,b|second|h|||x|.&0.9")
     atheris.Setup(sys.argv, check)
     atheris.Fuzz()

@@ -3,16 +3,20 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from vep_acmg._native.bins import Bins
+from vep_acmg._native.checks import Derived, Dissent
+from vep_acmg._native.keyed import KeyedRows
+from vep_acmg._native.parts import Part
 from vep_acmg._native.table import Table, leading
 from vep_acmg._native.values import Reader, Source
 
 EDGES = [-1.0, 0.0, 0.644, 1.0, 1e9]
 LABEL, NAME, OTHER_NAME, MARK, LIST = range(1, 6)
 FIELDS = 70
-SIGNS = {LIST: ("a", "0.")}
+SIGNS = {LIST: ("a", "0."), OTHER_NAME: ("&1",)}
 
 
 class Band(NamedTuple):
@@ -47,13 +51,22 @@ def band_of(text):
 
 
 def _label(cells):
-    flagged = any(sign.encode() in cells[LIST].encode()[-14:] for sign in SIGNS[LIST])
-    return cells[LABEL], cells[LIST] if flagged else ""
+    tails = {field: cells[field].encode()[-14:] for field in SIGNS}
+    flagged = any(sign.encode() in tails[field] for field in SIGNS for sign in SIGNS[field])
+    return cells[LABEL], (cells[LIST], cells[OTHER_NAME]) if flagged else ""
+
+
+def table_of(width):
+    return Table(width, range(FIELDS), [0], [NAME, OTHER_NAME], [LABEL], [MARK], SIGNS, _label)
+
+
+def is_gap(text):
+    return set(re.split("[&,|]", text)) <= {"", "."}
 
 
 def check_table(text, width, fields):
     """`fields` may lie outside the table."""
-    table = Table(width, range(FIELDS), [0], [NAME, OTHER_NAME], [LABEL], [MARK], SIGNS, _label)
+    table = table_of(width)
     check_keyed_rows(text)
     texts = text.split(",")
     rows = [each.split("|") for each in (texts if texts[-1] else texts[:-1])]
@@ -80,8 +93,14 @@ def _check_group(group, name, expected, width, fields):
         assert row.joined(fields) == "|".join(wanted)
         assert row.fits == (size == width)
         assert row.cells() == [cells.get(field, "") for field in range(FIELDS)]
-        _check_values(row, cells if row.fits else {}, cells.get(NAME, ""), fields)
+        stems = (cell.partition(".")[0] for cell in wanted)
+        assert row.stems(fields) == [stem for stem in stems if stem]
+        unfilled = [all(is_gap(each.get(f, "")) for each, _ in expected) for f in fields]
+        absent = [row.fits and each for each in unfilled]
+        _check_values(row, group, cells if row.fits else {}, cells.get(NAME, ""), fields, absent)
         check_list("&".join(wanted))
+
+    _check_questions(group, [defaultdict(str, cells) for cells, _ in expected])
 
     def order(cells):
         total = cells.get(MARK, "").partition("/")[2]
@@ -94,13 +113,28 @@ def _check_group(group, name, expected, width, fields):
     assert leading(group.rows, {label}, MARK, LIST) == first
 
 
-def _check_values(row, cells, name, fields):
+def _check_questions(group, expected):
+    part = Part(None, 0, "", {"": group}, {"key": "1"})
+    seen = []
+    keep = Derived((LIST, MARK, "key", "absent"), lambda *texts: seen.append(texts), MARK)
+    asked = {group.rows[-1].label}
+    dissent = Dissent(Derived([MARK], str), {group.labels: asked})
+    marks = {cells[MARK] for cells in expected if _label(cells) in asked}
+    for row, cells in zip(group.rows, expected, strict=True):
+        assert not keep.holds(row, part)
+        assert (cells[LIST], re.sub("[0-9]", "0", cells[MARK]), "1", "") in seen
+        assert dissent.holds(row, part) == (not cells[MARK] or marks != {cells[MARK]})
+
+
+def _check_values(row, group, cells, name, fields, absent):
     texts = [cells.get(field, "") for field in fields]
     numbers = [float(text) for text in texts if band_of(text)]
     largest = texts[numbers.index(max(numbers))] if len(numbers) == len(texts) > 0 else None
     if len(fields) > 1:
         same = cells.get(OTHER_NAME, "") in ("", name)
-        found = Reader([Source(fields, BINS, same=(OTHER_NAME, NAME))], BLANK, [], 0).read(row, {})
+        reader = Reader([Source(fields, BINS, same=(OTHER_NAME, NAME))], BLANK, [], 0)
+        found = reader.read(row, group, Part(None, 0, "", {"": group}, {}))
+        assert found.is_plain == bool((largest and same) or all(absent))
         assert found[0] == (Value(largest, band_of(largest)) if largest and same else BLANK)
 
     names = re.split("[&,|]", cells[LIST]) if cells.get(LIST) else []
@@ -109,13 +143,21 @@ def _check_values(row, cells, name, fields):
     sources = [Source((field,), BINS, index) for field in fields]
     sources += [Source("key", BINS, index), None]
     texts.append(",".join(texts))
+    absent = [*absent, is_gap(texts[-1])]
     reader = Reader(sources, BLANK, [0], NAME)
     for aliases in ((), {"a", "0"}):
         known = aliases or {stem} - {""}
         slot = next((at for at, each in enumerate(stems) if each in known), None)
-        values = reader.read(row, {"key": "".join(list(texts[-1]))}, aliases)
+        part = Part(None, 0, "", {"": group}, {"key": "".join(list(texts[-1]))})
+        values = reader.read(row, group, part, aliases)
+        part.values.clear()  # The values must keep their own texts alive.
+        assert values.is_plain == (not (values.unread or values.unlisted or 0 in values.listed))
         expected = []
         for at, text in enumerate(texts):
+            if absent[at]:
+                assert at not in (*values.unread, *values.listed, *values.unlisted)
+                expected.append(BLANK)
+                continue
             items = re.split("[&,|]", text)
             if slot is not None and len(items) == len(names) and "\t" not in text:
                 text = text if items[slot] == "." else items[slot]
@@ -131,22 +173,27 @@ def _check_values(row, cells, name, fields):
         expected.append(BLANK)
         assert [values[at] for at in range(len(sources))] == expected
         assert values.key(1, 2) == (1, 2, expected[0].band)
-        assert values.joined() == "|".join(f"{text}|{band.code}" for text, band in expected)
 
 
 def check_keyed_rows(text):
     """Rows of two keys and two numbers."""
     rows = [row.split("|") for row in text.split(",")]
+    is_tidy = "&" not in text and len({tuple(row[:2]) for row in rows}) == len(rows)
+    is_tidy &= all(len(r) == 4 and r[0] in ("a", "b") and all(map(band_of, r[2:])) for r in rows)
     expected = {}
-    for row in rows:
-        if len(row) != 4 or "&" in text or not all(map(band_of, row[2:])):
-            expected = None
-            break
-        largest = max(row[2:], key=float)
-        expected.setdefault(row[0], {})[row[1]] = Value(largest, band_of(largest))
-    if len({tuple(row[:2]) for row in rows}) < len(rows):
-        expected = None
-    assert BINS.largest_by_keys(text, 4, (0, 1, 2, 3)) == expected
+    for alt, name, *numbers in rows if is_tidy else ():
+        largest = max(numbers, key=float)
+        expected.setdefault(alt, {})[name] = Value(largest, band_of(largest))
+
+    keyed = KeyedRows("key", 4, (0, 1, 2, 3), BINS, BLANK)
+    record = SimpleNamespace(alt="a,b", info={"key": text})
+    assert keyed.by_alt(record) == expected
+    groups = table_of(3).group("||a,||b")[""]
+    for group in groups.values():
+        own = expected.get("a")
+        value = own.get(group.name, BLANK) if own and own.keys() <= {"a", "b"} else None
+        assert keyed.value(Part(record, 0, "a", groups, {}), group) == value
+        assert keyed.value(Part(SimpleNamespace(info={}), 0, "a", groups, {}), group) == BLANK
 
 
 def list_value(text):

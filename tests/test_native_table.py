@@ -2,7 +2,8 @@ import math
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from table_oracle import check_keyed_rows, check_list, check_table
+from table_oracle import BANDS, check_keyed_rows, check_list, check_table
+from walk_oracle import check_walk
 
 from vep_acmg._native.bins import Bins
 
@@ -33,6 +34,28 @@ def test_rows_that_fit_and_hold_lists(text):
     check_table(text, 8, (6, 7))
 
 
+@given(st.lists(rows, min_size=1, max_size=3), st.integers(64_950, 66_000))
+def test_rows_too_long_for_short_offsets(rows, size):
+    check_table(",".join(f"{'x' * size}{row}" for row in rows), 8, (6, 7))
+
+
+walked_rows = st.tuples(
+    st.sampled_from(["a", "a", "b", "c"]),
+    st.sampled_from(["first", "second", "idle"]),
+    st.sampled_from(["g", "h"]),
+    st.sampled_from(["", "é" * 300]),
+    st.sampled_from(["", "1/9", "2/30"]),
+    st.sampled_from(["w", "x", "y"]),
+    st.sampled_from(["", "0.1", "0.9", "0.1&0.9", "7"]),
+).map("|".join)
+
+
+@settings(max_examples=500)
+@given(st.lists(walked_rows, max_size=6).map(",".join), st.sampled_from(["a", "b", "a,b"]))
+def test_a_walk_with_its_text_and_its_counts(text, alts):
+    check_walk(text, alts)
+
+
 keyed_cells = st.sampled_from(["a", "b", "0.1", "0.1", "0.9", "0.9", "", "1&2"])
 
 
@@ -52,5 +75,5 @@ def test_only_plain_decimals_are_binned(text):
 def test_a_decimal_is_read_exactly_as_python_reads_it(digits, places):
     text = f"{digits / 10**places:.{places}f}"
     edges = [float(text), math.nextafter(float(text), math.inf)]
-    bins = Bins(edges, ["below", "equal", "above"], lambda *value: value, None, set)
-    assert bins.of_list(text) == (text, {"equal"})
+    bins = Bins(edges, BANDS[:3], lambda *value: value, None, set)
+    assert bins.of_list(text) == (text, {BANDS[1]})

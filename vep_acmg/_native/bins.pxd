@@ -5,11 +5,10 @@ from vep_acmg._native.spans cimport Span
 cdef class Bins:
     cdef double* edges
     cdef Py_ssize_t count
-    cdef list bands
+    cdef list bands, codes
     cdef object make, other, combine
     cdef dict combined  # By a number with a bit for each band.
-    cdef Py_ssize_t bin_of(self, double number) noexcept
-    cdef object band_of(self, Span span)
+    cdef Py_ssize_t bin_of(self, Span span) noexcept
     cdef object list_value(self, Span span)
     cdef Span largest_of(self, Span* spans, Py_ssize_t count) noexcept
 

@@ -101,6 +101,7 @@ class Bins:
     ) -> None:
         self.bands, self.make, self.other = list(bands), make, other
         self.combine, self.combined = combine, {}
+        self.codes = [band.code for band in bands]
         count = min(len(edges), len(bands))
         self.edges = cython.cast(
             cython.p_double, PyMem_Malloc(count * cython.sizeof(cython.double))
@@ -114,17 +115,13 @@ class Bins:
     def __dealloc__(self) -> None:
         PyMem_Free(self.edges)
 
-    def bin_of(self, number: cython.double) -> Size:
-        """0 for a number outside the edges."""
+    def bin_of(self, span: Span) -> Size:
+        """0 unless it is a plain number within the edges."""
+        number = plain_number(span)
         at: Size = 0
         for edge in range(self.count):
             at += number >= self.edges[edge]
         return at if at < self.count else 0
-
-    def band_of(self, span: Span) -> Any:
-        """None unless it is a plain number within the edges."""
-        at = self.bin_of(plain_number(span))
-        return self.bands[at] if at else None
 
     def of_list(self, text: str) -> Any:
         """The value of a short list of plain numbers, less its repeats; or else None."""
@@ -142,7 +139,7 @@ class Bins:
             span.start = item.end + 1
             if is_dot(item.start, item.end) or is_among(item, Span(kept, target)):
                 continue
-            if not (at := self.bin_of(plain_number(item))):
+            if not (at := self.bin_of(item)):
                 return None
             bins |= cython.cast(cython.ulonglong, 1) << at
             target = copy(target, item.start, item.end)

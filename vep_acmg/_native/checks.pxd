@@ -1,14 +1,16 @@
 from vep_acmg._native.parts cimport Part
-from vep_acmg._native.rows cimport Row
+from vep_acmg._native.rows cimport Fields, Row
 from vep_acmg._native.text cimport Recent, Text
 
 cdef class Check:
     cpdef bint holds(self, Row row, Part part) except -1
 
 cdef class Derived(Check):
-    cdef tuple places
+    cdef Fields fields
+    cdef tuple keys
     cdef object work
     cdef Py_ssize_t blurred
+    cdef object constant
     cdef Recent recent
     cpdef bint holds(self, Row row, Part part) except -1
     cdef object of(self, Row row, dict[str, str] values)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 import cython
+from cython.cimports.vep_acmg._native.rows import fields_of
 from cython.cimports.vep_acmg._native.table import Group
 from cython.cimports.vep_acmg._native.text import cached, new_text
 
@@ -25,7 +26,7 @@ class Check:
 
 @cython.cclass
 class Derived(Check):
-    """`work` of the texts at some places, each a field of the row or a key of the part's values.
+    """`work` of the texts at some places: fields of the row, and then keys of the part's values.
 
     In the field `blurred`, every digit is read as 0. As a check, it holds if the result is true.
     """
@@ -33,25 +34,29 @@ class Derived(Check):
     def __init__(
         self, places: Sequence[int | str], work: Callable[..., Any], blurred: int = -1
     ) -> None:
-        self.places = tuple([each if isinstance(each, str) else int(each) for each in places])
+        self.keys = tuple([each for each in places if isinstance(each, str)])
+        self.fields = fields_of(places[: len(places) - len(self.keys)])
         self.work, self.blurred, self.recent = work, blurred, Recent(4096)
+        self.constant = UNKNOWN
 
     def of(self, row: Row, values: dict[str, str]) -> Any:
+        if self.constant is not UNKNOWN:
+            return self.constant
         text = new_text()
-        for place in self.places:
-            if isinstance(place, str):
-                text.add_str(values.get(place, ""), NEVER_IN_UTF8)
-                continue
-            field: cython.Py_ssize_t = place
-            cell, first = row.cell(field), text.size
+        for index in range(self.fields.count):
+            cell, first = row.cell(self.fields.numbers[index]), text.size
             text.add(cell.start, cell.end, NEVER_IN_UTF8)
-            if field == self.blurred:
+            if self.fields.numbers[index] == self.blurred:
                 text.zero_digits(first)
+        for key in self.keys:
+            text.add_str(values.get(key, ""), NEVER_IN_UTF8)
         found = self.recent.get(text.start, text.size, UNKNOWN)
         if found is UNKNOWN:
-            key: bytes = text.start[: text.size]
-            texts = [each.decode() for each in key.split(b"\xff")[: len(self.places)]]
-            found = self.recent.keep(key, self.work(*texts))
+            joined: bytes = text.start[: text.size]
+            texts = [each.decode() for each in joined.split(b"\xff")]
+            texts.pop()
+            found = self.recent.keep(joined, self.work(*texts))
+            self.constant = UNKNOWN if texts else found
         return found
 
     def holds(self, row: Row, part: Part) -> cython.bint:

@@ -72,7 +72,9 @@ class KeyedRows:
             most = self.bins.largest_of(cython.address(chosen[2]), self.count - 2)
             if most.start == most.end:
                 return {}
-            value = self.bins.make(decode(most.start, most.end), self.bins.band_of(most))
+            value = self.bins.make(
+                decode(most.start, most.end), self.bins.bands[self.bins.bin_of(most)]
+            )
             by_name: dict[str, Any] = rows.setdefault(decode(chosen[0].start, chosen[0].end), {})
             if by_name.setdefault(decode(chosen[1].start, chosen[1].end), value) is not value:
                 return {}

@@ -17,9 +17,10 @@ Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
 Word = cython.typedef(cython.ulonglong)
 
-# For each pattern of bars in a word: how many there are, and the offset after each.
+LONGEST_INDEXED = cython.declare(Size, 65000)  # Offsets have 16 bits.
+# For each pattern of bars in eight bytes: how many there are, and the offset after each.
 BARS = cython.declare(cython.int[256])
-AFTER_BARS = cython.declare(cython.int[2048])
+AFTER_BARS = cython.declare(cython.ushort[2048])
 cython.declare(bits=cython.int, bit=cython.int)
 for bits in range(256):
     for bit in range(8):
@@ -43,7 +44,7 @@ class Shape:
     """A table's width, and for each field its column, or -1."""
 
     def __init__(self, width: int, columns: Sequence[int]) -> None:
-        self.columns = allocate(len(columns))
+        self.columns = cython.cast(cython.p_int, allocate(len(columns), cython.sizeof(cython.int)))
         self.width, self.fields = max(width, 0), len(columns)
         for field in range(self.fields):
             self.columns[field] = columns[field] if columns[field] < width else -1
@@ -102,24 +103,41 @@ class Row:
 
     def cell(self, field: Size) -> Span:
         column: Size = self.shape.columns[field] if 0 <= field < self.shape.fields else -1
-        if self.known <= column:
+        if column < 0:
+            return Span(self.start, self.start)
+        if column >= self.known:
+            return self.further_cell(column)
+        return Span(self.start + self.starts[column], self.start + self.starts[column + 1] - 1)
+
+    def further_cell(self, column: Size) -> Span:
+        if not self.starts and column < self.size:
+            size: Size = 0
+            start = PyUnicode_AsUTF8AndSize(
+                cython.cast(tuple, self.held)[column], cython.address(size)
+            )
+            return Span(start, start + size)
+        if self.starts:
             self.index_through(column)
-        if 0 <= column < self.known:
-            return Span(self.start + self.starts[column], self.start + self.starts[column + 1] - 1)
-        return Span(self.start, self.start)
+        if column >= self.known:
+            return Span(self.start, self.start)
+        return Span(self.start + self.starts[column], self.start + self.starts[column + 1] - 1)
 
     def index_through(self, column: Size) -> cython.void:
+        """Bars are too dense for memchr or for a branch on each byte.
+
+        A run may find up to STRIDE cells too many, for which `starts` has room.
+        """
         starts, text, length = self.starts, self.start, self.length
         known: Size = self.known
         offset: Size = starts[known]
-        # Bars are too dense for memchr or for a branch on each byte. A run may find up to STRIDE
-        # cells too many, for which `starts` has room.
+        is_bar, after = cython.declare(cython.uchar[32]), cython.declare(cython.ushort[8])
         while known <= column and offset + STRIDE <= length:
-            for _ in range(STRIDE // 8):
-                bars = bars_in(text + offset)
-                after = cython.declare(cython.int[8])
+            for at in range(STRIDE):
+                is_bar[at] = text[offset + at] == 124
+            for at in range(0, STRIDE, 8):
+                bars = as_bits(cython.address(is_bar[at]))
                 for step in range(8):
-                    after[step] = cython.cast(cython.int, offset) + AFTER_BARS[8 * bars + step]
+                    after[step] = cython.cast(cython.ushort, offset) + AFTER_BARS[8 * bars + step]
                 memcpy(starts + known + 1, after, cython.sizeof(after))
                 known, offset = known + BARS[bars], offset + 8
         while known <= column and offset < length:
@@ -138,10 +156,12 @@ class Row:
         return memcmp(own.start, others.start, min(size, other_size)) or size - other_size
 
     def matches(self, other: Row, fields: cython.pointer[Fields]) -> cython.bint:
-        index: Size = 0
-        while index < fields.count and not self.compare(other, fields.numbers[index]):
-            index += 1
-        return index == fields.count
+        for index in range(fields.count):
+            own, others = self.cell(fields.numbers[index]), other.cell(fields.numbers[index])
+            size = own.end - own.start
+            if size != others.end - others.start or memcmp(own.start, others.start, size):
+                return False
+        return True
 
     def total(self, field: Size) -> Size:
         """The 345 of a cell like `12/345`, and 0 for any other."""
@@ -160,48 +180,56 @@ class Row:
             text.add(cell.start, cell.end, after)
         return 0
 
+    def gather_starts(self, text: Text, fields: cython.pointer[Fields], most: Size) -> cython.int:
+        """The first bytes of the filled cells, with every digit after a cell's first byte as 0.
+
+        Each is followed by a byte that tells its field, and that UTF-8 does not use.
+        """
+        for index in range(fields.count):
+            cell, first = self.cell(fields.numbers[index]), text.size
+            if cell.start < cell.end:
+                text.add(cell.start, min(cell.start + most, cell.end), -1 - index)
+                text.zero_digits(first + 1)
+        return 0
+
 
 def row_in(shape: Shape, text: str, start: Pointer, end: Pointer) -> Row:
+    if end - start > LONGEST_INDEXED:
+        return row_of(shape, decode(start, end).split("|"))
     row: Row = Row.__new__(Row)
-    row.starts = allocate(min(shape.width, end - start) + STRIDE + 2)
-    row.shape, row.text, row.start, row.length = shape, text, start, end - start
+    room = min(shape.width, end - start) + STRIDE + 2
+    row.starts = cython.cast(cython.p_ushort, allocate(room, cython.sizeof(cython.ushort)))
+    row.shape, row.held, row.start, row.length = shape, text, start, end - start
     row.starts[0] = 0
     return row
 
 
 def row_of(shape: Shape, cells: Sequence[str]) -> Row:
     """The cells may hold any text."""
-    size: Size = 0
-    text: str = "|".join(cells)
-    start: Pointer = PyUnicode_AsUTF8AndSize(text, cython.address(size))
-    row = row_in(shape, text, start, start + size)
-    row.size = max(len(cells), 1)
-    for cell in cells[: shape.width]:
-        PyUnicode_AsUTF8AndSize(cell, cython.address(size))
-        row.starts[row.known + 1] = row.starts[row.known] + size + 1
-        row.known += 1
+    row: Row = Row.__new__(Row)
+    held = tuple(cells) or ("",)
+    for cell in held:
+        PyUnicode_AsUTF8AndSize(cell, cython.NULL)  # It cannot fail after this.
+    row.shape, row.held, row.start, row.size = shape, held, b"", len(held)
     return row
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def bars_in(text: Pointer) -> Size:
-    """A bit for each of eight bytes, set where that is a bar."""
-    each_byte: Word = 0x0101010101010101
+def as_bits(flags: cython.p_uchar) -> Size:
+    """Eight bytes that are each 0 or 1, as the bits of one."""
     to_top_byte: Word = 0x0102040810204080
     word: Word = 0
     for at in range(8):
-        word |= cython.cast(Word, cython.cast(cython.uchar, text[at])) << 8 * at
-    word ^= each_byte * 124  # Bars become zeros, which alone do not carry into their top bit.
-    zeros: Word = ~(((word & each_byte * 127) + each_byte * 127) | word) >> 7 & each_byte
-    return zeros * to_top_byte >> 56
+        word |= cython.cast(Word, flags[at]) << 8 * at
+    return word * to_top_byte >> 56
 
 
 @cython.cfunc
 @cython.inline
-def allocate(integers: Size) -> cython.p_int:
-    memory = cython.cast(cython.p_int, PyMem_Malloc((integers + 1) * cython.sizeof(cython.int)))
+def allocate(items: Size, size: Size) -> cython.p_void:
+    memory = PyMem_Malloc((items + 1) * size)
     if not memory:
         raise MemoryError
     return memory

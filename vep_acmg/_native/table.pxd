@@ -1,5 +1,5 @@
 cimport cython
-from vep_acmg._native.rows cimport Fields, Row, Shape
+from vep_acmg._native.rows cimport MOST_FIELDS, Fields, Row, Shape
 from vep_acmg._native.text cimport Recent, Text
 
 @cython.final
@@ -20,9 +20,13 @@ cdef class Group:
 cdef class Table:
     cdef Shape shape
     cdef Fields outer, inner, keys, labelled, marked
-    cdef Fields flagged  # Each as often as it has signs.
     cdef Py_ssize_t last_field  # The one furthest right, of those that a label depends on.
-    cdef char signs[24]
+    cdef Fields flagged
+    # Each has a bit for each sign: by flagged field, by first byte, by last byte; and of one byte.
+    cdef unsigned int signs_of[MOST_FIELDS]
+    cdef unsigned int signs_from[256]
+    cdef unsigned int signs_to[256]
+    cdef unsigned int short_signs
     cdef object label
     cdef Recent labels, names
     cdef LabelSet no_labels

@@ -49,8 +49,11 @@ def leading(rows: list[Row], labels: Container[Any], largest: Size, lowest: Size
     """
     found: list[Row] = []
     row: Row
+    label, is_wanted = None, False
     for row in rows:
-        if row.label in labels:
+        if label is None or row.label is not label:
+            label, is_wanted = row.label, row.label in labels
+        if is_wanted:
             order: Size = 0
             if found:
                 first: Row = found[0]
@@ -90,10 +93,15 @@ class Table:
         self.labelled = fields_of([field for field in labelled if columns[field] >= 0])
         self.marked = fields_of([field for field in marked if columns[field] >= 0])
         self.last_field = max([*labelled, *marked], key=columns.__getitem__, default=-1)
-        signs = [(f, sign) for f in flagged if columns[f] >= 0 for sign in flagged[f]]
-        self.flagged, self.label = fields_of([field for field, _ in signs]), label
-        for at, byte in enumerate("".join([f"{sign:\0<2.2}" for _, sign in signs]).encode("ascii")):
-            self.signs[at] = byte
+        present = [field for field in flagged if columns[field] >= 0]
+        self.flagged, self.label = fields_of(present), label
+        signs = [(at, sign.encode()) for at, field in enumerate(present) for sign in flagged[field]]
+        for number, (at, sign) in enumerate(signs):
+            bit: cython.uint = 2**number
+            self.signs_of[at] |= bit
+            self.signs_from[sign[0]] |= bit
+            self.signs_to[sign[len(sign) - 1]] |= bit
+            self.short_signs |= bit * (len(sign) == 1)
         self.labels, self.names = Recent(4096), Recent(256)
         self.label_sets = {}
         self.no_labels = self.label_set(frozenset())
@@ -166,11 +174,7 @@ class Table:
         """`text` is room to work in."""
         text.size = 0
         row.cell(self.last_field)  # To index it in one run.
-        for index in range(self.marked.count):
-            cell, first = row.cell(self.marked.numbers[index]), text.size
-            text.add(cell.start, min(cell.start + MARK, cell.end), b"|")
-            if cell.end - cell.start > 1:
-                text.zero_digits(first + 1)  # Or each id would be a kind of its own.
+        row.gather_starts(text, cython.address(self.marked), MARK)
         row.gather(text, cython.address(self.labelled), b"|")
         if self.is_flagged(row):
             return self.label(row)
@@ -180,16 +184,15 @@ class Table:
         )
 
     def is_flagged(self, row: Row) -> cython.bint:
+        found: cython.uint = 0
         for index in range(self.flagged.count):
-            if not index or self.flagged.numbers[index] != self.flagged.numbers[index - 1]:
-                cell = row.cell(self.flagged.numbers[index])
-            first, second = self.signs[2 * index], self.signs[2 * index + 1]
-            at, end = max(cell.start, cell.end - TAIL), cell.end
-            while at < end:
-                if at[0] == first and (not second or (at + 1 < end and at[1] == second)):
-                    return True
-                at += 1
-        return False
+            cell = row.cell(self.flagged.numbers[index])
+            at, begun = max(cell.start, cell.end - TAIL), self.short_signs
+            while at < cell.end:
+                byte: cython.uchar = at[0]
+                found |= begun & self.signs_to[byte] & self.signs_of[index]
+                at, begun = at + 1, self.short_signs | self.signs_from[byte]
+        return found != 0
 
     def label_set(self, members: frozenset[Any]) -> LabelSet:
         found: LabelSet = self.label_sets.get(members)

@@ -8,6 +8,7 @@ from typing import Any
 import cython
 from cython.cimports.cpython.tuple import PyTuple_New
 from cython.cimports.vep_acmg._native.bins import span_of
+from cython.cimports.vep_acmg._native.rows import Fields, fields_of
 from cython.cimports.vep_acmg._native.spans import count
 from cython.cimports.vep_acmg._native.text import Text, cached, new_text, put
 from cython.cimports.vep_acmg._native.walk import Choice, Verdict
@@ -31,20 +32,29 @@ class Alt(Piece):
 
 @cython.cclass
 class RowCells(Piece):
-    """The row's cells in the fields that its label calls for."""
+    fields: Fields
 
-    fields: Mapping[Any, tuple[int, ...]]
-
-    def __init__(self, fields: Mapping[Any, tuple[int, ...]]) -> None:
-        self.fields = fields
+    def __init__(self, fields: Sequence[int]) -> None:
+        self.fields = fields_of(fields)
 
     @cython.cfunc
     def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
-        fields: tuple[int, ...] = cached(self.fields, choice.row.label)
-        for field in fields:
-            cell = choice.row.cell(field)
-            text.add(cell.start, cell.end, b"|")
-        return 0
+        return choice.row.gather(text, cython.address(self.fields), b"|")
+
+
+@cython.cclass
+class ByLabel(Piece):
+    """The piece that the row's label calls for."""
+
+    pieces: Mapping[Any, Piece]
+
+    def __init__(self, pieces: Mapping[Any, Piece]) -> None:
+        self.pieces = pieces
+
+    @cython.cfunc
+    def write(self, text: Text, alt: str, choice: Choice) -> cython.int:
+        piece: Piece = cached(self.pieces, choice.row.label)
+        return piece.write(text, alt, choice)
 
 
 @cython.cclass

@@ -9,7 +9,7 @@ from vep_acmg._native.text cimport Text
 
 cdef struct Slot:
     Span span
-    bint is_band  # Only the band is held, and not yet the value.
+    Py_ssize_t bin  # Of a plain number, whose value is made only if it is asked for; or else 0.
 
 @cython.final
 cdef class Source:
@@ -29,6 +29,7 @@ cdef class Values
 @cython.final
 cdef class Reader:
     cdef list sources
+    cdef Py_ssize_t size
     cdef object blank
     cdef tuple keyed
     cdef Py_ssize_t name
@@ -40,11 +41,13 @@ cdef class Values:
     cdef readonly tuple unread, listed, unlisted
     cdef readonly bint is_plain
     cdef Reader reader
-    cdef list held
+    cdef list held  # The other values; None while they are all blank.
     cdef Slot* slots
     cdef Row row  # This and `texts` keep the spans alive.
     cdef list texts
     cdef Span locate(self, Source source, dict[str, str] texts) except *
+    cdef int hold(self, Py_ssize_t at, object value) except -1
+    cdef Bins bins_at(self, Py_ssize_t at)
     cdef object band(self, Py_ssize_t at)
     cpdef tuple key(self, object first, object second)
     cdef int gather(self, Text text) except -1

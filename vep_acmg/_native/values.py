@@ -11,7 +11,7 @@ from cython.cimports.cpython.tuple import PyTuple_New
 from cython.cimports.libc.string import memcmp
 from cython.cimports.vep_acmg._native.bins import is_gap, item_end, item_of, span_of
 from cython.cimports.vep_acmg._native.spans import Span, decode, find
-from cython.cimports.vep_acmg._native.text import Text, new_text, put
+from cython.cimports.vep_acmg._native.text import Text, put
 from cython.cimports.vep_acmg._native.values import Slot
 
 from vep_acmg._native.bins import Bins
@@ -87,29 +87,30 @@ class Reader:
         self, sources: Sequence[Source | None], blank: Any, keyed: Sequence[int], name: int
     ) -> None:
         self.sources, self.blank, self.name = list(sources), blank, name
-        self.keyed = tuple([range(len(sources))[at] for at in keyed])
+        self.size = len(self.sources)
+        self.keyed = tuple([range(self.size)[at] for at in keyed])
 
     def read(self, row: Row, group: Group, part: Part, aliases: Container[str] = ()) -> Values:
         values: Values = Values.__new__(Values)
         values.slots = cython.cast(
-            cython.pointer[Slot], PyMem_Calloc(len(self.sources) + 1, cython.sizeof(Slot))
+            cython.pointer[Slot], PyMem_Calloc(self.size + 1, cython.sizeof(Slot))
         )
         if not values.slots:
             raise MemoryError
-        values.reader, values.row, values.held = self, row, [self.blank] * len(self.sources)
+        values.reader, values.row = self, row
         values.unread = values.listed = values.unlisted = ()
         values.is_plain = True
         index: Source = None
         slot: Size = -1
         slots: Size = 0
-        for at in range(len(self.sources)):
+        for at in range(self.size):
             if self.sources[at] is None:
                 continue
             source: Source = self.sources[at]
             if source.table is not None:
                 value = source.table.value(part, group)
                 values.is_plain &= value is not None
-                values.held[at] = self.blank if value is None else value
+                values.hold(at, self.blank if value is None else value)
                 continue
             span = values.locate(source, part.values)
             if is_gap(span) and source.is_absent(row, part):
@@ -123,11 +124,13 @@ class Reader:
                     span = item_of(span, slot, slots)
                 elif slots:
                     values.unlisted += (at,)
-            value = source.bins.band_of(span)
-            values.slots[at] = Slot(span, value is not None)
-            if value is None and span.start < span.end == item_end(span.start, span.end):
+            values.slots[at] = Slot(span, source.bins.bin_of(span))
+            if values.slots[at].bin:
+                continue
+            value = None
+            if span.start < span.end == item_end(span.start, span.end):
                 value = source.bins.other(decode(span.start, span.end))
-            elif value is None and span.start < span.end and not source.has_same:
+            elif span.start < span.end and not source.has_same:
                 value = source.bins.list_value(span)
                 if value is not None:
                     values.listed += (at,)
@@ -135,7 +138,7 @@ class Reader:
             if value is None:
                 values.unread += (at,)
             else:
-                values.held[at] = value
+                values.hold(at, value)
         values.is_plain &= not (values.unread or values.unlisted)
         return values
 
@@ -165,7 +168,7 @@ class Reader:
 @cython.freelist(16)
 @cython.cclass
 class Values:
-    """What a reader found. A plain number's value is made only if it is asked for."""
+    """What a reader found."""
 
     unread: tuple[int, ...]  # The places whose `text` gave no value, for the caller to set.
     unlisted: tuple[int, ...]  # Those whose list has no slot for the row.
@@ -185,11 +188,22 @@ class Values:
         self.texts.append(text)
         return span_of(text)
 
+    def hold(self, at: Size, value: Any) -> cython.int:
+        if self.held is None:
+            self.held = [self.reader.blank] * self.reader.size
+        self.held[at] = value
+        self.slots[at].bin = 0
+        return 0
+
+    def bins_at(self, at: Size) -> Bins:
+        return cython.cast(Source, self.reader.sources[at]).bins
+
     def band(self, at: Size) -> Any:
-        return self.held[at] if self.slots[at].is_band else self.held[at].band
+        number = self.slots[at].bin
+        return self.bins_at(at).bands[number] if number else self[at].band
 
     def bands(self) -> list[Any]:
-        return [self.band(at) for at in range(len(self.held))]
+        return [self.band(at) for at in range(self.reader.size)]
 
     def key(self, first: Any, second: Any) -> tuple[Any, ...]:
         """A tuple of these two, and then of the bands in the reader's `keyed` places."""
@@ -203,40 +217,33 @@ class Values:
 
     def text(self, at: Size) -> str:
         """The cell or the part's value, or else its item in the row's slot."""
-        if not 0 <= at < len(self.held):
+        if not 0 <= at < self.reader.size:
             raise IndexError(at)
         span = self.slots[at].span
         return decode(span.start, span.end) if span.start else ""
 
     def __getitem__(self, at: Size) -> Any:
-        if not 0 <= at < len(self.held):
+        if not 0 <= at < self.reader.size:
             raise IndexError(at)
-        if not self.slots[at].is_band:
-            return self.held[at]
-        source: Source = self.reader.sources[at]
-        return source.bins.make(self.text(at), self.held[at])
+        if self.slots[at].bin:
+            return self.bins_at(at).make(self.text(at), self.band(at))
+        return self.reader.blank if self.held is None else self.held[at]
 
     def __setitem__(self, at: Size, value: Any) -> None:
-        if not 0 <= at < len(self.held):
+        if not 0 <= at < self.reader.size:
             raise IndexError(at)
-        self.held[at] = value
-        self.slots[at].is_band = False
-
-    def joined(self) -> str:
-        """Each value's text and its band's code, all joined by `|`. A blank has neither."""
-        text = new_text()
-        self.gather(text)
-        return text.joined()
+        self.hold(at, value)
 
     def gather(self, text: Text) -> cython.int:
-        for at in range(len(self.held)):
-            span = self.slots[at].span
-            if self.held[at] is self.reader.blank:
+        """Each value's text and its band's code, each followed by `|`. A blank has neither."""
+        for at in range(self.reader.size):
+            slot = self.slots[at]
+            if slot.bin:
+                text.add(slot.span.start, slot.span.end, b"|")
+                text.add_str(self.bins_at(at).codes[slot.bin], b"|")
+            elif self.held is None or self.held[at] is self.reader.blank:
                 text.add(BAR, BAR + 1, b"|")
-                continue
-            if self.slots[at].is_band:
-                text.add(span.start, span.end, b"|")
             else:
                 text.add_str(self.held[at].text, b"|")
-            text.add_str(self.band(at).code, b"|")
+                text.add_str(self.held[at].band.code, b"|")
         return 0

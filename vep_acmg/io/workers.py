@@ -21,7 +21,7 @@ N = TypeVar("N")
 Data = bytes | memoryview
 Task = Callable[[Data, N], tuple[Data, R]]  # From a chunk and a note on it, to output and result.
 
-_CHUNKS_BEFORE_FORKING = 3  # A small input is done before workers would pay.
+_CHUNKS_BEFORE_FORKING = 2  # A small input is done before workers would pay.
 _SLOTS_PER_WORKER = 3
 _SLOT_SIZE = 8 << 20  # Only the pages that are used cost memory.
 

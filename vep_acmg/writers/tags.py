@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 from vep_acmg import __version__
-from vep_acmg._native.template import Alt, OutcomeCells, RowCells, Template, ValueCells
+from vep_acmg._native.template import Alt, ByLabel, OutcomeCells, RowCells, Template, ValueCells
 from vep_acmg.engine import AlleleCall, Engine, GeneCall
 from vep_acmg.memo import Memo
 from vep_acmg.model import Field, Locus
@@ -44,9 +44,9 @@ class TagWriter:
         self.detail_columns = [*ENTRY_COLUMNS, *DECISION_COLUMNS, *NAME_COLUMNS, *scores]
         entry = [
             Alt(),
-            RowCells(Memo(lambda _: tuple(map(int, _DESCRIBED)))),
+            RowCells(_DESCRIBED),
             OutcomeCells(Memo(lambda decision: "|".join(cells_of(decision)))),
-            RowCells(Memo(_name_fields)),
+            ByLabel(Memo(_name_cells)),
             ValueCells(),
         ]
         template = Template(Memo(self._per_alt_tags), f";{self.keys[-1]}=", entry)
@@ -90,9 +90,9 @@ class TagWriter:
         return ";".join(f"{key}={value}" for key, value in zip(self.keys, values, strict=False))
 
 
-def _name_fields(traits: Traits) -> tuple[int, int]:
+def _name_cells(traits: Traits) -> RowCells:
     """Those of NAME_COLUMNS. MANE is the id of the transcript's partner."""
-    return int(Field.HGVSC), int(PARTNER_FIELDS.get(traits.rank, -1))
+    return RowCells((Field.HGVSC, PARTNER_FIELDS.get(traits.rank, -1)))
 
 
 def _per_alt_values(decision: Decision | None) -> tuple[str, str, str]:
