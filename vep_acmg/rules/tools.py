@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import Final
 
@@ -98,10 +98,12 @@ class Tool(Struct, frozen=True, cache_hash=True):
                 return 1 if (points > 0) == test.operator.startswith(">") else -1
         return 0
 
-    def points(self, *candidates: Value) -> int:
-        """The strongest level that every candidate reaches. The largest score is never taken."""
-        each = [next((p for p, test in self.levels if test.holds(x)), 0) for x in candidates]
-        return 0 if min(each) < 0 < max(each) else min(each, key=abs)
+    def points(self, score: Value) -> int:
+        """The strongest level that it reaches."""
+        for points, test in self.levels:
+            if test.holds(score):
+                return points
+        return 0
 
     def fitting(self, test: Test) -> Test:
         """The test, unless this tool's scores could never answer it."""
@@ -118,6 +120,11 @@ class Tool(Struct, frozen=True, cache_hash=True):
             hint = did_you_mean(unknown[0], sorted(self.categories))
             raise BadSetting(f"{name} has no category '{unknown[0]}'{hint}")
         return test
+
+
+def weakest(points: Collection[int]) -> int:
+    """The strongest level that every candidate reaches. The largest score is never taken."""
+    return 0 if min(points) < 0 < max(points) else min(points, key=abs)
 
 
 def sum_text(weights: Iterable[tuple[str, float]]) -> str:

@@ -3,12 +3,13 @@
 import math
 import struct
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import reduce
+from operator import and_
 
-from vep_acmg.memo import Memo
 from vep_acmg.model import BAD, Band, State
 from vep_acmg.rules.strength import Caps, code_name
-from vep_acmg.rules.tools import Categories, Cutoff, Test, Tool, category
+from vep_acmg.rules.tools import Categories, Cutoff, Test, Tool, Value, category, weakest
 
 
 class Scale:
@@ -16,11 +17,11 @@ class Scale:
 
     def __init__(self, tool: Tool, tests: Iterable[Test] = (), caps: Caps | None = None) -> None:
         self.tool, self._caps = tool, caps or Caps()
-        self._tests = [*{*tests, *(test for _, test in tool.levels)}]
+        tests = {*tests, *(test for _, test in tool.levels)}
+        self._tests = {test: 1 << at for at, test in enumerate(tests)}  # Each with its own bit.
         self.categorical = bool(tool.categories) or Categories in map(type, self._tests)
-        self._by_outcome: dict[tuple[int, ...], Band] = {}
-        self._category_band = Memo(self._read_category, 4096)
-        self.combine = Memo(self._combine, 4096).__getitem__
+        self._by_outcome: dict[tuple[int, int], Band] = {}  # By its points, and the tests met.
+        self._met_by: dict[Band, int] = {}  # The sum of their bits.
         self.edges: list[float] = []
         self.bands = [BAD]
         numbers = {test.number for test in self._tests if isinstance(test, Cutoff)}
@@ -30,11 +31,23 @@ class Scale:
 
     def read(self, text: str) -> Band:
         if self.categorical:
-            return self._category_band[text]
+            return self._read_category(text)
         try:
             return BAD if "_" in text else self.bands[bisect_right(self.edges, float(text))]
         except ValueError:
             return BAD
+
+    def combine(self, bands: Collection[Band]) -> Band:
+        """The band of several candidates, in which a test holds only if it holds for each."""
+        if len(bands) == 1:
+            return next(iter(bands))
+        if BAD in bands:
+            return BAD
+        points = weakest([band.points for band in bands])
+        met = reduce(and_, [self._met_by[band] for band in bands])
+        return self._by_outcome.get((points, met)) or self._new_band(
+            tuple({score for band in bands for score in band.scores}), points, met
+        )
 
     def without_caps(self) -> "Scale":
         return self if self._caps == Caps() else Scale(self.tool, self._tests)
@@ -52,9 +65,9 @@ class Scale:
             stand_ins[number] = number
         below = None
         for start, score in sorted(stand_ins.items()):
-            if low <= start <= high and (met := [t.holds(score) for t in self._tests]) != below:
+            if low <= start <= high and (met := self._met(score)) != below:
                 self.edges.append(start)
-                self.bands.append(self._band(score))
+                self.bands.append(self._band(score, met))
                 below = met
         self.edges.append(_above(min(high, 1e300)))
         self.bands.append(BAD)  # NaN sorts here too.
@@ -64,20 +77,19 @@ class Scale:
         # SnpSift and htslib may write the class 4 as 4.0, and Align-GVGD writes `Class C65`.
         name = name.removesuffix(".0").removeprefix("CLASS_")
         valid = name in self.tool.categories if self.tool.categories else name != "INVALID_FIELD"
-        return self._band(name) if valid else BAD
+        return self._band(name, self._met(name)) if valid else BAD
 
-    def _combine(self, bands: frozenset[Band]) -> Band:
-        """The band of several candidates, in which a test holds only if it holds for each."""
-        if len(bands) == 1:
-            return next(iter(bands))
-        return BAD if BAD in bands else self._band(*{x for band in bands for x in band.scores})
+    def _met(self, score: Value) -> int:
+        return sum([bit for test, bit in self._tests.items() if test.holds(score)])
 
-    def _band(self, *scores: float | str) -> Band:
-        points = self._caps.limit(self.tool.points(*scores))
-        outcome = (points, *[all(map(test.holds, scores)) for test in self._tests])
-        return self._by_outcome.setdefault(
-            outcome, Band(State.PRESENT, scores, points, code_name(points) or "none")
-        )
+    def _band(self, score: Value, met: int) -> Band:
+        points = self._caps.limit(self.tool.points(score))
+        return self._by_outcome.get((points, met)) or self._new_band((score,), points, met)
+
+    def _new_band(self, scores: tuple[Value, ...], points: int, met: int) -> Band:
+        band = Band(State.PRESENT, scores, points, code_name(points) or "none")
+        self._by_outcome[points, met], self._met_by[band] = band, met
+        return band
 
 
 def _above(number: float) -> float:

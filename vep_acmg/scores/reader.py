@@ -20,6 +20,7 @@ Notes = tuple[str, ...]
 
 _UNTIED = Score("", "", UNTIED)
 _offers_in = lru_cache(maxsize=4)(Offers)  # Readers share its answers.
+_splicing_by = lru_cache(maxsize=4)(SpliceReader)
 
 
 class ScoreReader:
@@ -42,7 +43,7 @@ class ScoreReader:
         self.deciding = tuple(tool for tool in self.places if tool in deciding)
         readers = {tool: reader for tool, reader in readers.items() if tool not in unread}
         self._splicing = (
-            SpliceReader(readers[SPLICE_TOOL], layout) if SPLICE_TOOL in readers else None
+            _splicing_by(readers[SPLICE_TOOL], layout) if SPLICE_TOOL in readers else None
         )
         self._readers = {at: readers[tool] for tool, at in self.places.items() if tool in readers}
         self._splice_place = self.places.get(SPLICE_TOOL, -1)
