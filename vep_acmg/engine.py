@@ -16,7 +16,7 @@ from vep_acmg._native.table import leading
 from vep_acmg._native.values import Reader, Values
 from vep_acmg._native.walk import Choice, Verdict, Walk
 from vep_acmg.config.policy import Policy
-from vep_acmg.memo import Memo
+from vep_acmg.memo import RuleMemo
 from vep_acmg.model import NOTHING, Annotation, Field, Gene, Locus, Score, Variant
 from vep_acmg.plans import Plan, Planner, Plans, in_panel_gene
 from vep_acmg.readers import annotations
@@ -93,12 +93,12 @@ class Engine(Walk):
             usual_steps=self._planner.by_first_entry,
             unusual_contigs=mitochondria.CONTIGS,
             order=TIE_BREAK,
-            outcomes=Memo(self._new_decision),
+            outcomes=RuleMemo(self._new_decision),
             classes=(GeneCall, AlleleCall),
         )
-        self._on_peer = Memo(self._new_plan_on_peer)
-        self._across_transcripts = lru_cache(maxsize=4096)(genes.across_transcripts)
-        self._across_genes = Memo(_across_genes)
+        self._on_peer = RuleMemo(self._new_plan_on_peer)
+        self._across_transcripts = RuleMemo(_across_transcripts)
+        self._across_genes = RuleMemo(_across_genes)
         self._no_scores = Reader([None] * len(layout.fields), NOTHING, (), 0)
 
     def judge_transcript(self, variant: Variant, gene: Gene, transcript: str) -> GeneCall | None:
@@ -172,7 +172,7 @@ class Engine(Walk):
                 peers.setdefault(call.decision, call)
         if not peers:
             return first
-        at, decision = self._across_transcripts(first.decision, *peers)
+        at, decision = self._across_transcripts[(first.decision, *peers)]
         speaking = [first, *peers.values()][at]
         speaking.decision = decision
         return speaking
@@ -220,7 +220,7 @@ class Engine(Walk):
         return evidence.decide(case) if self._always or evidence.is_judged(case) else None
 
 
-_untied = lru_cache(maxsize=1024)(genes.for_untied_allele)
+_untied = lru_cache(maxsize=256)(genes.for_untied_allele)
 
 
 def _without_echoes(calls: list[GeneCall]) -> list[GeneCall]:
@@ -236,6 +236,10 @@ def _without_echoes(calls: list[GeneCall]) -> list[GeneCall]:
         and genes.is_echo(one.gene, one.decision, other.gene, other.decision)
     }
     return [call for call in calls if call.gene not in echoes]
+
+
+def _across_transcripts(decisions: tuple[Decision, ...]) -> tuple[int, Decision]:
+    return genes.across_transcripts(*decisions)
 
 
 def _across_genes(calls: tuple[Decision | Situation, ...]) -> tuple[int, Decision, Decision]:

@@ -1,7 +1,8 @@
-"""A cache for the steps that every record takes, where `lru_cache` would cost too much."""
+"""Caches for the steps that every record takes, where `lru_cache` would cost too much."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -20,3 +21,25 @@ class Memo(dict[K, V]):
             self.clear()
         value = self[key] = self._work(key)
         return value
+
+
+class RuleMemo(Memo[K, V]):
+    """One whose keys or values keep a gene's rule alive, as every plan and decision does.
+
+    A config may have a rule for each gene, and a rule is freed only once all of these forget it.
+    """
+
+    __slots__ = ("__weakref__",)
+
+    def __init__(self, work: Callable[[K], V], limit: int = 8192) -> None:
+        super().__init__(work, limit)
+        _rule_memos[id(self)] = self
+
+
+_rule_memos: WeakValueDictionary[int, RuleMemo[Any, Any]] = WeakValueDictionary()
+
+
+def forget_rules() -> None:
+    for reference in _rule_memos.valuerefs():
+        if memo := reference():
+            memo.clear()

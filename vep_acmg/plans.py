@@ -5,14 +5,16 @@ None of that depends on a score, so it is worked out once for each situation tha
 
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
+from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from vep_acmg._native.checks import Derived
 from vep_acmg._native.walk import Step
 from vep_acmg.config.policy import Policy
 from vep_acmg.expert_panels import NAMES as PANEL_GENES
-from vep_acmg.memo import Memo
+from vep_acmg.memo import Memo, RuleMemo, forget_rules
 from vep_acmg.model import Field, Gene, Variant
 from vep_acmg.readers.gene_rules import NAMES, GeneRules
 from vep_acmg.rules import evidence, mitochondria, panels, varieties
@@ -36,20 +38,30 @@ from vep_acmg.scores.sums import SumReader
 from vep_acmg.scores.values import ValueReader
 from vep_acmg.scores.versions import other_version
 
+# A sorted input is done with a gene before it has met this many more rules. The presets have fewer.
+_MOST_RULES = 256
+
 in_panel_gene = Derived(
     (Field.SYMBOL, Field.GENE), lambda symbol, gene: symbol in PANEL_GENES or gene in PANEL_GENES
 )
 
 
+class _Reading(Struct):
+    """What a rule needs for one kind and variety of change, whatever else the situation is."""
+
+    applied: Rule  # The same rule, with the cut-offs for this change.
+    scores: ScoreReader | SumReader
+    needs_site: bool
+    notes: list[str]
+
+
 class Plan(Step):
     """What to read for one rule in one situation."""
 
-    def __init__(
-        self, rule: Rule, applied: Rule, situation: Situation, scores: ScoreReader | SumReader
-    ) -> None:
-        self.rule, self.situation, self.scores = rule, situation, scores
-        self.applied = applied  # The same rule, with the cut-offs for this situation's change.
-        self.needs_site = applied.needs_site
+    def __init__(self, rule: Rule, situation: Situation, reading: _Reading) -> None:
+        self.rule, self.situation, self.applied = rule, situation, reading.applied
+        self.scores = scores = reading.scores
+        self.needs_site = reading.needs_site
         self.notes_in_panel_gene = panels.notes_in_panel_gene(rule)
         super().__init__(
             scores.first_pass,
@@ -67,28 +79,30 @@ Plans = dict[Traits, Plan]  # For each kind of annotation that may be the one to
 class Planner:
     def __init__(self, layout: Layout, policy: Policy) -> None:
         self._layout, self._policy = layout, policy
-        self._gene_rules = GeneRules(policy) if policy.gene_names else None
+        self._gene_rules = GeneRules(policy)
+        self._has_gene_rules = bool(policy.gene_names)
         self._weighs_regulation = Variety.FIVE_PRIME in policy.default.by_variety
-        self.by_rule: Memo[Rule, Memo[frozenset[Traits], Plans]] = Memo(self._new_plans_of, 256)
-        self.plan = lru_cache(maxsize=2048)(self._new_plan)
-        self.by_first_entry = Derived(NAMES if self._gene_rules else (), self._by_names)
+        self.by_rule = RuleMemo(self._new_plans_of)
+        self.plan = lru_cache(maxsize=1024)(self._new_plan)
+        self.by_first_entry = Derived(NAMES if self._has_gene_rules else (), self._by_names)
 
         score_reader: Callable[..., ScoreReader] = ScoreReader
         if layout.lookup:
             from vep_acmg.scores.files.reader import ScoreFileReader
 
             score_reader = ScoreFileReader
-        self._score_reader = lru_cache(maxsize=512)(partial(score_reader, layout))
-        self._value_reader = lru_cache(maxsize=1024)(self._new_value_reader)
-        self._reader_for = lru_cache(maxsize=512)(self._find_score_reader)
+        self._score_reader = lru_cache(maxsize=_MOST_RULES)(partial(score_reader, layout))
+        self._value_reader = lru_cache(maxsize=_MOST_RULES)(self._new_value_reader)
+        self._reading = lru_cache(maxsize=_MOST_RULES)(self._new_reading)
+        self._rule_of_entry = lru_cache(maxsize=16)(self._gene_rules.of_ensembl_entry)
+        self._tests_of = lru_cache(maxsize=64)(Rule.tests_of)
+        self._needs_site = lru_cache(maxsize=64)(attrgetter("needs_site"))
         self._mitochondrial = lru_cache(maxsize=64)(mitochondria.without_nuclear_cutoffs)
-        self._without_regulation = lru_cache(maxsize=512)(varieties.without_regulation)
-        self._for_change = lru_cache(maxsize=2048)(varieties.for_change)
+        self._without_regulation = lru_cache(maxsize=_MOST_RULES)(varieties.without_regulation)
         self._other_version = lru_cache(maxsize=None)(partial(other_version, layout))
-        self._version_notes = lru_cache(maxsize=512)(self._find_version_notes)
 
     def for_gene(self, variant: Variant, gene: Gene) -> Plans:
-        rule = self._gene_rules.find(gene) if self._gene_rules else self._policy.default
+        rule = self._gene_rules.find(gene) if self._has_gene_rules else self._policy.default
         if variant.locus.contig in mitochondria.CONTIGS:
             rule = self._mitochondrial(rule)
         if self._weighs_regulation:
@@ -98,18 +112,29 @@ class Planner:
 
     def _by_names(self, *names: str) -> Memo[frozenset[Traits], Plans] | None:
         """A nuclear gene's plans, where the names in one entry are enough to tell its rule."""
-        rules = self._gene_rules
-        rule = rules.of_ensembl_entry(*names) if rules else self._policy.default
-        return self.by_rule[rule] if rule and not self._weighs_regulation else None
+        rule = self._gene_rules.of_ensembl_entry(*names) if names else self._policy.default
+        if not rule or self._weighs_regulation:
+            return None
+        if rule is self._policy.default:
+            return self.by_rule[rule]
+        # The walk keeps this for thousands of genes, so it holds their names and not their rules.
+        return RuleMemo(partial(self._for_names, names), 64)
+
+    def _for_names(self, names: tuple[str, ...], labels: frozenset[Traits]) -> Plans:
+        rule = self._rule_of_entry(*names)
+        assert rule
+        return self.by_rule[rule][labels]
 
     def _new_plans_of(self, rule: Rule) -> Memo[frozenset[Traits], Plans]:
+        if len(self.by_rule) >= _MOST_RULES:
+            forget_rules()
         upstream = bool(rule.clauses(Kind.UPSTREAM))
 
         def plans(labels: frozenset[Traits]) -> Plans:
             listed = _shortlist(labels, upstream)
             return {each: self.plan(rule, how) for each, how in listed.items()}
 
-        return Memo(plans, 8192 if rule.name == self._policy.default.name else 64)
+        return RuleMemo(plans, 8192 if rule.name == self._policy.default.name else 64)
 
     def _new_plan(self, rule: Rule, situation: Situation) -> Plan:
         if self._layout.dialect.coding_only:
@@ -120,25 +145,34 @@ class Planner:
             Note.TRANSCRIPT_NOT_FOUND: _still_to_find(rule, situation),
         }
         notes = () if self._layout.dialect.assumed else situation.notes
-        applied = self._for_change(rule, situation.kind, situation.variety)
-        notes += (*filter(applying.get, applying), *self._version_notes(applied, situation.kind))
-        situation = replace(situation, notes=notes)
-        return Plan(rule, applied, situation, self._reader_for(applied, situation.kind))
+        reading = self._reading(rule, situation.kind, situation.variety)
+        notes += (*filter(applying.get, applying), *reading.notes)
+        return Plan(rule, replace(situation, notes=notes), reading)
 
-    def _find_version_notes(self, rule: Rule, kind: Kind) -> list[str]:
-        """Of the tools whose published cut-offs the rule goes by."""
-        tools = {part.tool for part in rule.conditions(kind) if isinstance(part, Reaches)}
-        versions = {t: self._other_version(t) for t in sorted(tools) if rule.tools[t].citation}
-        return [f"{VERSION_PREFIX}{tool}_{each}" for tool, each in versions.items() if each]
-
-    def _find_score_reader(self, rule: Rule, kind: Kind) -> ScoreReader | SumReader:
-        """Rules that read the same tools on the same cut-offs share one."""
+    def _new_reading(self, rule: Rule, kind: Kind, variety: Variety | None) -> _Reading:
+        rule = varieties.for_change(rule, kind, variety)
         read = frozenset(rule.tools_for(kind))
+        scores = self._find_score_reader(rule, kind, read)
+        return _Reading(rule, scores, self._needs_site(rule), self._version_notes(rule, kind, read))
+
+    def _version_notes(self, rule: Rule, kind: Kind, read: frozenset[str]) -> list[str]:
+        """Of the tools whose published cut-offs the rule goes by."""
+        return [
+            f"{VERSION_PREFIX}{tool}_{version}"
+            for tool in sorted(read)
+            if rule.tools[tool].citation and (version := self._other_version(tool))
+            if any(isinstance(p, Reaches) and p.tool == tool for p in rule.conditions(kind))
+        ]
+
+    def _find_score_reader(
+        self, rule: Rule, kind: Kind, read: frozenset[str]
+    ) -> ScoreReader | SumReader:
+        """Rules that read the same tools on the same cut-offs share one."""
         readers = [
             self._value_reader(
-                rule.tools[tool], rule.tests_of(tool) if tool in read else frozenset()
+                rule.tools[tool], self._tests_of(rule, tool) if tool in read else frozenset()
             )
-            for tool in evidence.tools_shown(rule, kind, self._layout.fields)
+            for tool in evidence.tools_shown(read, kind, self._layout.fields)
         ]
         reader = self._score_reader(read | {SPLICE_TOOL}, *readers)
         sums = [each for each in readers if each.field.parts]

@@ -1,6 +1,6 @@
 """From one gene's scores to the decision: the vote, splicing, and the guards on BP4."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from msgspec.structs import replace
 
@@ -25,9 +25,8 @@ def is_judged(case: Case) -> bool:
     return case.rule.wanted and (always or _can_be_weighed(case))
 
 
-def tools_shown(rule: Rule, kind: Kind, tools: Iterable[str]) -> list[str]:
+def tools_shown(read: Container[str], kind: Kind, tools: Iterable[str]) -> list[str]:
     """A missense variant shows every tool's score, and any other only those that the rule reads."""
-    read = rule.tools_for(kind)
     return [tool for tool in tools if kind is Kind.MISSENSE or tool in read]
 
 

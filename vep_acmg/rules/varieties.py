@@ -19,14 +19,21 @@ def for_change(rule: Rule, kind: Kind, variety: Variety | None) -> Rule:
     if variety in rule.by_variety and variety:
         protein = dict.fromkeys(variety.kinds, rule.by_variety[variety]) | dict(protein)
     own = replace(rule, protein=protein, by_variety={}) if rule.by_variety else rule
-    by_splicing = _by_cutoffs(rule.splice.values())
-    by_missense = _by_cutoffs([rule.protein.get(Kind.MISSENSE, Clause())]) - by_splicing
     read = (rule.tools[name] for name in own.tools_for(kind))
-    changed = {t.name: _on(t, variety) for t in read if t.for_missense or t.name in by_missense}
+    changed = {tool.name: _on(tool, variety) for tool in read if _is_for_missense(tool, rule)}
     if not changed:
         return own
     alternatives = tuple(for_change(each, kind, variety) for each in rule.alternatives)
     return replace(own, tools={**rule.tools, **changed}, alternatives=alternatives)
+
+
+def _is_for_missense(tool: Tool, rule: Rule) -> bool:
+    """Also where the rule goes by the tool's cut-offs for missense, and never for splicing."""
+    if tool.for_missense:
+        return True
+    if any(tool.name in _by_cutoffs([clause]) for clause in rule.splice.values()):
+        return False
+    return tool.name in _by_cutoffs([rule.protein.get(Kind.MISSENSE, Clause())])
 
 
 def _on(tool: Tool, variety: Variety | None) -> Tool:

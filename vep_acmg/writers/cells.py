@@ -1,8 +1,8 @@
 """A call in the words of the DETAIL tag's cells, for every output that shows them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
+from vep_acmg.memo import RuleMemo
 from vep_acmg.rules.decision import Decision
 
 
@@ -18,8 +18,7 @@ class DecisionCells(NamedTuple):
     notes: str
 
 
-@lru_cache(maxsize=8192)
-def cells_of(decision: Decision) -> DecisionCells:
+def _cells(decision: Decision) -> DecisionCells:
     return DecisionCells(
         decision.rule,
         decision.basis,
@@ -29,3 +28,6 @@ def cells_of(decision: Decision) -> DecisionCells:
         "/".join(map(str, decision.votes)),
         "&".join(sorted(decision.notes)),
     )
+
+
+cells_of = RuleMemo(_cells).__getitem__

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from vep_acmg import __version__
 from vep_acmg._native.template import Alt, ByLabel, OutcomeCells, RowCells, Template, ValueCells
 from vep_acmg.engine import AlleleCall, Engine, GeneCall
-from vep_acmg.memo import Memo
+from vep_acmg.memo import Memo, RuleMemo
 from vep_acmg.model import Field, Locus
 from vep_acmg.readers.header import OWN_MARK, Header
 from vep_acmg.rules.decision import Decision, Status
@@ -45,11 +45,11 @@ class TagWriter:
         entry = [
             Alt(),
             RowCells(_DESCRIBED),
-            OutcomeCells(Memo(lambda decision: "|".join(cells_of(decision)))),
+            OutcomeCells(RuleMemo(lambda decision: "|".join(cells_of(decision)))),
             ByLabel(Memo(_name_cells)),
             ValueCells(),
         ]
-        template = Template(Memo(self._per_alt_tags), f";{self.keys[-1]}=", entry)
+        template = Template(RuleMemo(self._per_alt_tags), f";{self.keys[-1]}=", entry)
         self.tags, self.detail = template.text, template.entry
 
     def header(self, argv: Sequence[str] | None) -> bytes:
