@@ -15,6 +15,11 @@ cdef class Derived(Check):
     cpdef bint holds(self, Row row, Part part) except -1
     cdef object of(self, Row row, dict[str, str] values)
 
+cdef class Among(Check):
+    cdef Fields fields
+    cdef frozenset names
+    cpdef bint holds(self, Row row, Part part) except -1
+
 cdef class Dissent(Check):
     cdef Derived answer
     cdef object asked

@@ -1,12 +1,13 @@
-"""Questions about a row, which Python answers once for each text that occurs."""
+"""Quick questions about a row. Where Python must answer one, it does so once for each text."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any
 
 import cython
 from cython.cimports.vep_acmg._native.rows import fields_of
+from cython.cimports.vep_acmg._native.spans import decode
 from cython.cimports.vep_acmg._native.table import Group
 from cython.cimports.vep_acmg._native.text import cached, new_text
 
@@ -61,6 +62,21 @@ class Derived(Check):
 
     def holds(self, row: Row, part: Part) -> cython.bint:
         return bool(self.of(row, part.values))
+
+
+@cython.cclass
+class Among(Check):
+    """Holds if one of these fields has one of the names."""
+
+    def __init__(self, fields: Sequence[int], names: Iterable[str]) -> None:
+        self.fields, self.names = fields_of(fields), frozenset(names)
+
+    def holds(self, row: Row, part: Part) -> cython.bint:
+        for index in range(self.fields.count):
+            cell = row.cell(self.fields.numbers[index])
+            if decode(cell.start, cell.end) in self.names:
+                return True
+        return False
 
 
 @cython.cclass

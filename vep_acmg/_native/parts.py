@@ -98,16 +98,23 @@ class Divider:
     """Makes parts of the class `part`, in the first form that has any rows.
 
     Where the form's shares are no list, `otherwise(record, shares, groups by key)` makes them.
+    With `needed`, a record has no parts unless that is true of the label of one of its rows.
     """
 
     forms: list[Form]
     part: type
     otherwise: Callable[..., list[Any]]
+    needed: Mapping[Any, bool] | None
 
     def __init__(
-        self, forms: Sequence[Form], part: type[Part], otherwise: Callable[..., list[Any]]
+        self,
+        forms: Sequence[Form],
+        part: type[Part],
+        otherwise: Callable[..., list[Any]],
+        needed: Mapping[Any, bool] | None = None,
     ) -> None:
         self.forms, self.part, self.otherwise = list(forms), part, otherwise
+        self.needed = needed
 
     def parts(self, record: Any) -> list[Any]:
         info: dict[str, str] = record.info
@@ -117,7 +124,9 @@ class Divider:
                 break
         else:
             return []
-        by_key = form.table.group(rows)
+        by_key = form.table.group(rows, self.needed)
+        if not by_key:
+            return []
         shares = cached(form.shares, followed_by(record.ref, record.alt, by_key))
         if not isinstance(shares, list):
             return self.otherwise(record, shares, by_key)

@@ -31,7 +31,7 @@ cdef class Table:
     cdef Recent labels, names
     cdef LabelSet no_labels
     cdef dict label_sets
-    cpdef dict group(self, object rows)
+    cpdef dict group(self, object rows, object needed=*)
     cdef Group file(self, Row row, Group group, dict groups, Text text)
     cdef str name_of(self, Row row)
     cdef str shared(self, const char* text, Py_ssize_t size)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
+from cython.cimports.vep_acmg._native.bins import span_of
 from cython.cimports.vep_acmg._native.rows import fields_of, row_in, row_of
 from cython.cimports.vep_acmg._native.spans import decode, find
-from cython.cimports.vep_acmg._native.text import new_text
+from cython.cimports.vep_acmg._native.text import cached, new_text
 
 from vep_acmg._native.rows import Row, Shape
 from vep_acmg._native.text import Recent, Text
@@ -112,32 +112,44 @@ class Table:
         row.label = self.label_of(row, new_text())
         return row
 
-    def group(self, rows: str | Sequence[Sequence[str] | Row]) -> dict[str, dict[str, Group]]:
-        """`rows` are rows or lists of cells, or else text in which commas part the rows."""
-        groups: dict[str, dict[str, Group]] = {}
-        group: Group = None
+    def group(
+        self, rows: str | Sequence[Sequence[str] | Row], needed: Mapping[Any, bool] | None = None
+    ) -> dict[str, dict[str, Group]]:
+        """`rows` are rows or lists of cells, or else text in which commas part the rows.
+
+        With `needed`, nothing is filed unless it is true of some row's label.
+        """
+        labelled: list[Row] = []
+        row: Row
+        if isinstance(rows, str):
+            rest = span_of(rows)
+            while rest.start < rest.end:
+                end = find(rest.start, rest.end, b",")
+                labelled.append(row_in(self.shape, rows, rest.start, end))
+                rest.start = end + 1
+        else:
+            labelled = [
+                each if isinstance(each, Row) else row_of(self.shape, each) for each in rows
+            ]
         text = new_text()
+        is_needed: cython.bint = needed is None
+        for row in labelled:
+            if row.label is None:
+                row.label = self.label_of(row, text)
+            is_needed = is_needed or cached(needed, row.label)
+
         if len(self.label_sets) > MOST_LABEL_SETS:
             self.label_sets = {}
             self.no_labels = self.label_set(frozenset())
-        if not isinstance(rows, str):
-            for cells in rows:
-                row: Row = cells if isinstance(cells, Row) else row_of(self.shape, cells)
+        groups: dict[str, dict[str, Group]] = {}
+        group: Group = None
+        if is_needed:
+            for row in labelled:
                 group = self.file(row, group, groups, text)
-            return groups
-        size: Size = 0
-        start: Pointer = PyUnicode_AsUTF8AndSize(rows, cython.address(size))
-        text_end = start + size
-        while start < text_end:
-            end = find(start, text_end, b",")
-            group = self.file(row_in(self.shape, rows, start, end), group, groups, text)
-            start = end + 1
         return groups
 
     def file(self, row: Row, group: Group | None, groups: dict[str, Any], text: Text) -> Group:
         """Put the row in its group, which is most often `group`, that of the row before it."""
-        if row.label is None:
-            row.label = self.label_of(row, text)
         if group is None or not row.matches(group.rows[0], cython.address(self.keys)):
             text.size = 0
             row.gather(text, cython.address(self.outer), b"|")

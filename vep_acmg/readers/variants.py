@@ -11,6 +11,7 @@ from vep_acmg.readers.annotations import by_field, cells_of, table_of
 from vep_acmg.readers.dialects.base import Dialect
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.spellings import former_spellings
+from vep_acmg.rules.transcripts import may_be_judged
 
 Genes = dict[str, Gene]
 Share = tuple[int, str, str, frozenset[str]]  # A variant's index, ALT, entries' key and `shared`.
@@ -19,7 +20,8 @@ Share = tuple[int, str, str, frozenset[str]]  # A variant's index, ALT, entries'
 class VariantReader:
     """`dialects` are in order of preference; `places` are the values that will be read.
 
-    `variants(locus)` gives the ALTs that have, or may have, annotations.
+    `variants(locus)` gives the ALTs that have, or may have, annotations. `near_genes` gives the
+    same, or nothing where no rule could judge any of the annotations.
     """
 
     def __init__(self, dialects: Sequence[Dialect], places: Iterable[Place]) -> None:
@@ -27,7 +29,9 @@ class VariantReader:
         self._places = [place for place in places if place.field < 0]
         self._takes_parts = any(place.per_alt in ("R", "named") for place in self._places)
         self._for_snvs = frozenset(place.name for place in self._places if place.only_snvs)
-        self.variants = Divider([*map(self._form, dialects)], Variant, self._shared_out).parts
+        divider = partial(Divider, [*map(self._form, dialects)], Variant, self._shared_out)
+        self.variants = divider().parts
+        self.near_genes = divider(needed=Memo(lambda traits: may_be_judged([traits]))).parts
 
     def missense_sieve(self) -> Sieve | None:
         """A quick test that a locus passes if any of its ALTs may be missense."""
