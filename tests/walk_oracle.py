@@ -122,5 +122,5 @@ def check_walk(text, alts):
 
     sieve = Sieve([("T", "first", lambda _: alts == "b")], "T", True, proof=bool)
     assert sieve.passes(record)
-    has_word = "first" in text and alts != "b"
+    has_word = ("first" in text or "\0" in text) and alts != "b"
     assert sieve.passes(record) == (has_word or "," in alts or not text.startswith(f"{alts}|"))

@@ -1,5 +1,5 @@
 import sys
 
-from vep_acmg.cli.main import main
+from vep_acmg.cli.main import command
 
-sys.exit(main())
+sys.exit(command())

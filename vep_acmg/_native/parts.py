@@ -7,6 +7,7 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.tuple import PyTuple_New
+from cython.cimports.libc.string import strstr
 from cython.cimports.vep_acmg._native.bins import is_gap, span_of
 from cython.cimports.vep_acmg._native.rows import Row
 from cython.cimports.vep_acmg._native.spans import find
@@ -153,6 +154,14 @@ def followed_by(first: Any, second: Any, keys: dict[str, Any]) -> tuple[Any, ...
     return items
 
 
+@cython.cfunc
+def may_contain(text: str, word: str) -> cython.bint:
+    """Several times quicker than `in`. A zero byte ends the search, and so counts as a find."""
+    span = span_of(text)
+    is_found = strstr(span.start, span_of(word).start) != cython.NULL
+    return is_found or find(span.start, span.end, 0) < span.end
+
+
 @cython.cclass
 class Sieve:
     """Passes the records that have one of the `words`, or whose rows may be another ALT's.
@@ -176,7 +185,7 @@ class Sieve:
         text: str
         for key, word, is_exempt in self.words:
             text = info.get(key)
-            if text is not None and word in text and not (is_exempt and is_exempt(record)):
+            if text is not None and may_contain(text, word) and not (is_exempt and is_exempt(record)):
                 return True
         if self.proof is not None:
             self.proof = None if self.proof(record) else self.proof

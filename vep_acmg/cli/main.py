@@ -1,6 +1,7 @@
 """The `vep-acmg` command: picks a subcommand, and turns errors into exit codes."""
 
 import argparse
+import atexit
 import errno
 import gc
 import io
@@ -92,7 +93,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             exit_code: int = args.run(args) or 0
         finally:
             _flush_stdout()
-        gc.freeze()  # Spares the process a last collection as it ends.
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
@@ -107,4 +107,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             cause = " and ".join(f"{name} is closed" for name in closed)
         print(f"vep-acmg: error: {subject}{cause}", file=sys.stderr)
         return 1
+    return exit_code
+
+
+def command() -> int:
+    """The installed command. It ends without freeing each object, which takes milliseconds."""
+    exit_code = None
+
+    @atexit.register  # Before any library registers its own, so that this runs last.
+    def end() -> None:
+        if exit_code is not None:
+            os._exit(exit_code)
+
+    exit_code = main()
     return exit_code
