@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from vep_acmg._native.bins import Bins
-from vep_acmg._native.checks import Derived, Dissent
+from vep_acmg._native.checks import Among, Derived, Dissent
 from vep_acmg._native.keyed import KeyedRows
 from vep_acmg._native.parts import Part
 from vep_acmg._native.table import Table, leading
@@ -70,6 +70,9 @@ def check_table(text, width, fields):
     check_keyed_rows(text)
     texts = text.split(",")
     rows = [each.split("|") for each in (texts if texts[-1] else texts[:-1])]
+    needed = defaultdict(bool, {("a", ""): True})
+    labels = [_label(defaultdict(str, enumerate(cells[:width]))) for cells in rows]
+    assert bool(table.group(text, needed)) == any(needed[label] for label in labels)
     for found in (table.group(text), table.group(rows)):
         expected = {}
         for cells in rows:
@@ -121,6 +124,7 @@ def _check_questions(group, expected):
     dissent = Dissent(Derived([MARK], str), {group.labels: asked})
     marks = {cells[MARK] for cells in expected if _label(cells) in asked}
     for row, cells in zip(group.rows, expected, strict=True):
+        assert Among((MARK, LIST), ["a"]).holds(row, part) == ("a" in (cells[MARK], cells[LIST]))
         assert not keep.holds(row, part)
         assert (cells[LIST], re.sub("[0-9]", "0", cells[MARK]), "1", "") in seen
         assert dissent.holds(row, part) == (not cells[MARK] or marks != {cells[MARK]})
@@ -132,7 +136,7 @@ def _check_values(row, group, cells, name, fields, absent):
     largest = texts[numbers.index(max(numbers))] if len(numbers) == len(texts) > 0 else None
     if len(fields) > 1:
         same = cells.get(OTHER_NAME, "") in ("", name)
-        reader = Reader([Source(fields, BINS, same=(OTHER_NAME, NAME))], BLANK, [], 0)
+        reader = Reader([Source(fields, BINS, same=(OTHER_NAME, NAME))], BLANK, [], [], 0)
         found = reader.read(row, group, Part(None, 0, "", {"": group}, {}))
         assert found.is_plain == bool((largest and same) or all(absent))
         assert found[0] == (Value(largest, band_of(largest)) if largest and same else BLANK)
@@ -144,14 +148,14 @@ def _check_values(row, group, cells, name, fields, absent):
     sources += [Source("key", BINS, index), None]
     texts.append(",".join(texts))
     absent = [*absent, is_gap(texts[-1])]
-    reader = Reader(sources, BLANK, [0], NAME)
+    reader = Reader(sources, BLANK, [0], [0], NAME)
     for aliases in ((), {"a", "0"}):
         known = aliases or {stem} - {""}
         slot = next((at for at, each in enumerate(stems) if each in known), None)
         part = Part(None, 0, "", {"": group}, {"key": "".join(list(texts[-1]))})
         values = reader.read(row, group, part, aliases)
         part.values.clear()  # The values must keep their own texts alive.
-        assert values.is_plain == (not (values.unread or values.unlisted or 0 in values.listed))
+        assert values.is_plain == (not (values.unread or values.unlisted))
         expected = []
         for at, text in enumerate(texts):
             if absent[at]:
@@ -172,7 +176,7 @@ def _check_values(row, group, cells, name, fields, absent):
             expected.append(value)
         expected.append(BLANK)
         assert [values[at] for at in range(len(sources))] == expected
-        assert values.key(1, 2) == (1, 2, expected[0].band)
+        assert values.key(1, 2) == (1, 2, 0 in values.listed, expected[0].band)
 
 
 def check_keyed_rows(text):

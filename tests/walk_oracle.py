@@ -42,10 +42,10 @@ class ToyWalk(Walk):
             WIDTH, range(WIDTH), [0], [NAME, OTHER_NAME], [LABEL], [], {}, lambda row: row[LABEL]
         )
         divider = Divider([Form(table, "T", None, Answers(self.shares))], Part, None)
-        reader = Reader([None, Source(NUMBER, BINS)], BLANK, [1], 0)
+        reader = Reader([None, Source(NUMBER, BINS)], BLANK, [1], [], 0)
         step = Step(reader, [], True, False, frozenset(), "none")
         steps = Answers(lambda labels: dict.fromkeys(wanted(labels), step))
-        outcomes = Answers(lambda key: None if key[2] is BANDS[4] else key[2].code)
+        outcomes = Answers(lambda key: None if key[3] is BANDS[4] else key[3].code)
         usual = Derived((), lambda: steps)
         super().__init__(divider.parts, None, usual, (), (MARK, LIST), outcomes, (Choice, Verdict))
 

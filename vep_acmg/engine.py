@@ -27,6 +27,7 @@ from vep_acmg.rules import evidence, genes, mitochondria
 from vep_acmg.rules.conditions import Site
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.decision import Case, Decision
+from vep_acmg.rules.notes import Note
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.rules.transcripts import TIE_BREAK, Situation, Traits, situation_on_peer
 from vep_acmg.scores.layout import Layout
@@ -82,13 +83,14 @@ class Engine(Walk):
         self.layout, self.policy, self._always = layout, policy, always
         reader = VariantReader(layout.dialects, [*layout.places_by_alt(), *also])
         self.variants, self.calls, self.judge = reader.variants, self.verdicts, self.verdict_on
+        near_genes = reader.near_genes
         if layout.lookup:
-            self.variants = layout.lookup.with_mane(reader.variants)
+            self.variants, near_genes = map(layout.lookup.with_mane, (self.variants, near_genes))
         # Where only missense can be judged, most records need not be taken apart.
         only_missense = SPLICE_TOOL not in layout.fields and not policy.judges_beyond_missense
         self._planner = Planner(layout, policy)
         super().__init__(
-            self.variants,
+            near_genes,
             sieve=reader.missense_sieve() if only_missense else None,
             usual_steps=self._planner.by_first_entry,
             unusual_contigs=mitochondria.CONTIGS,
@@ -99,7 +101,7 @@ class Engine(Walk):
         self._on_peer = RuleMemo(self._new_plan_on_peer)
         self._across_transcripts = RuleMemo(_across_transcripts)
         self._across_genes = RuleMemo(_across_genes)
-        self._no_scores = Reader([None] * len(layout.fields), NOTHING, (), 0)
+        self._no_scores = Reader([None] * len(layout.fields), NOTHING, (), (), 0)
 
     def judge_transcript(self, variant: Variant, gene: Gene, transcript: str) -> GeneCall | None:
         """The call on one of a gene's transcripts, as if it were the principal one."""
@@ -213,8 +215,9 @@ class Engine(Walk):
         return self._planner.plan(plan.rule, situation_on_peer(plan.situation, traits))
 
     def _new_decision(self, key: tuple[Any, ...]) -> Decision | None:
-        plan, findings, *bands = key
+        plan, findings, is_borrowed, *bands = key
         site, notes = findings or (None, ())
+        notes += (Note.OTHER_TRANSCRIPT,) * is_borrowed
         by_tool = tuple(zip(plan.scores.deciding, bands, strict=True))
         case = Case(plan.applied, plan.situation, by_tool, site or Site(), notes)
         return evidence.decide(case) if self._always or evidence.is_judged(case) else None

@@ -10,7 +10,7 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vep_acmg._native.checks import Derived
+from vep_acmg._native.checks import Among, Derived
 from vep_acmg._native.walk import Step
 from vep_acmg.config.policy import Policy
 from vep_acmg.expert_panels import NAMES as PANEL_GENES
@@ -41,9 +41,7 @@ from vep_acmg.scores.versions import other_version
 # A sorted input is done with a gene before it has met this many more rules. The presets have fewer.
 _MOST_RULES = 256
 
-in_panel_gene = Derived(
-    (Field.SYMBOL, Field.GENE), lambda symbol, gene: symbol in PANEL_GENES or gene in PANEL_GENES
-)
+in_panel_gene = Among((Field.SYMBOL, Field.GENE), PANEL_GENES)
 
 
 class _Reading(Struct):

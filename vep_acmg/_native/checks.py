@@ -7,7 +7,7 @@ from typing import Any
 
 import cython
 from cython.cimports.vep_acmg._native.rows import fields_of
-from cython.cimports.vep_acmg._native.spans import decode
+from cython.cimports.vep_acmg._native.spans import decode, find
 from cython.cimports.vep_acmg._native.table import Group
 from cython.cimports.vep_acmg._native.text import cached, new_text
 
@@ -53,10 +53,13 @@ class Derived(Check):
             text.add_str(values.get(key, ""), NEVER_IN_UTF8)
         found = self.recent.get(text.start, text.size, UNKNOWN)
         if found is UNKNOWN:
-            joined: bytes = text.start[: text.size]
-            texts = [each.decode() for each in joined.split(b"\xff")]
-            texts.pop()
-            found = self.recent.keep(joined, self.work(*texts))
+            texts: list[str] = []
+            start: cython.p_const_char = text.start
+            while start < text.start + text.size:
+                end = find(start, text.start + text.size, NEVER_IN_UTF8)
+                texts.append(decode(start, end))
+                start = end + 1
+            found = self.recent.keep(text.start[: text.size], self.work(*texts))
             self.constant = UNKNOWN if texts else found
         return found
 

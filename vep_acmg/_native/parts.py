@@ -185,7 +185,11 @@ class Sieve:
         text: str
         for key, word, is_exempt in self.words:
             text = info.get(key)
-            if text is not None and may_contain(text, word) and not (is_exempt and is_exempt(record)):
+            if (
+                text is not None
+                and may_contain(text, word)
+                and not (is_exempt and is_exempt(record))
+            ):
                 return True
         if self.proof is not None:
             self.proof = None if self.proof(record) else self.proof

@@ -32,6 +32,7 @@ cdef class Reader:
     cdef Py_ssize_t size
     cdef object blank
     cdef tuple keyed
+    cdef frozenset lendable
     cdef Py_ssize_t name
     cpdef Values read(self, Row row, Group group, Part part, object aliases=*)
     cdef Py_ssize_t slot_in(self, Span names, Row row, object aliases, Py_ssize_t* slots) except -2
@@ -40,6 +41,7 @@ cdef class Reader:
 cdef class Values:
     cdef readonly tuple unread, listed, unlisted
     cdef readonly bint is_plain
+    cdef public bint is_borrowed
     cdef Reader reader
     cdef list held  # The other values; None while they are all blank.
     cdef Slot* slots

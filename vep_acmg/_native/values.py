@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import cython
@@ -84,10 +84,15 @@ class Reader:
     """
 
     def __init__(
-        self, sources: Sequence[Source | None], blank: Any, keyed: Sequence[int], name: int
+        self,
+        sources: Sequence[Source | None],
+        blank: Any,
+        keyed: Sequence[int],
+        lendable: Iterable[int],
+        name: int,
     ) -> None:
         self.sources, self.blank, self.name = list(sources), blank, name
-        self.size = len(self.sources)
+        self.size, self.lendable = len(self.sources), frozenset(lendable)
         self.keyed = tuple([range(self.size)[at] for at in keyed])
 
     def read(self, row: Row, group: Group, part: Part, aliases: Container[str] = ()) -> Values:
@@ -134,7 +139,7 @@ class Reader:
                 value = source.bins.list_value(span)
                 if value is not None:
                     values.listed += (at,)
-                    values.is_plain &= at not in self.keyed
+                    values.is_borrowed |= at in self.lendable
             if value is None:
                 values.unread += (at,)
             else:
@@ -173,7 +178,8 @@ class Values:
     unread: tuple[int, ...]  # The places whose `text` gave no value, for the caller to set.
     unlisted: tuple[int, ...]  # Those whose list has no slot for the row.
     listed: tuple[int, ...]  # Those whose value is that of a whole list.
-    is_plain: bool  # None is unread, unlisted or in doubt in a table, and no keyed one is listed.
+    is_plain: bool  # None is unread, unlisted or in doubt in a table.
+    is_borrowed: bool  # At first, whether one of the reader's `lendable` places is listed.
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.slots)
@@ -206,13 +212,14 @@ class Values:
         return [self.band(at) for at in range(self.reader.size)]
 
     def key(self, first: Any, second: Any) -> tuple[Any, ...]:
-        """A tuple of these two, and then of the bands in the reader's `keyed` places."""
+        """A tuple of these two, `is_borrowed`, and the bands in the reader's `keyed` places."""
         keyed = self.reader.keyed
-        key: tuple[Any, ...] = PyTuple_New(2 + len(keyed))
+        key: tuple[Any, ...] = PyTuple_New(3 + len(keyed))
         put(key, 0, first)
         put(key, 1, second)
+        put(key, 2, self.is_borrowed)
         for at in range(len(keyed)):
-            put(key, 2 + at, self.band(keyed[at]))
+            put(key, 3 + at, self.band(keyed[at]))
         return key
 
     def text(self, at: Size) -> str:

@@ -85,7 +85,7 @@ class Walk:
         usual_steps: Derived,  # Of a group's first row: `steps_for` by the group's labels, or None.
         unusual_contigs: Container[str],  # On these, `steps_for` is always asked.
         order: tuple[int, int],  # The two fields by which `leading` picks among rows.
-        outcomes: Mapping[tuple[Any, ...], Any],  # By step, findings and bands; None for none.
+        outcomes: Mapping[tuple[Any, ...], Any],  # By `Values.key(step, findings)`; None for none.
         classes: tuple[type[Choice], type[Verdict]],
     ) -> None:
         self.parts, self.sieve, self.outcomes = parts, sieve, outcomes

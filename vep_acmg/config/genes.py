@@ -38,6 +38,9 @@ class GeneIndex:
     def __contains__(self, name: str) -> bool:
         return gene_key(name) in self._by_name
 
+    def has_any(self, *names: str) -> bool:
+        return not self._by_name.keys().isdisjoint(map(gene_key, names))
+
     def is_known(self, name: str) -> bool:
         """Whether HGNC's table has one of the config's genes."""
         return bool(self._by_name[name].symbol)

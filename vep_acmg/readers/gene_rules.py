@@ -25,7 +25,9 @@ class GeneRules:
         """None if the gene's other entries must be looked at too."""
         if gene[:3] != "ENS":
             return None
-        rule = self._policy.rule_for(symbol, gene, _hgnc_id(hgnc))
+        if not self._policy.gene_index.has_any(symbol, gene, hgnc := _hgnc_id(hgnc)):
+            return self._policy.default
+        rule = self._policy.rule_for(symbol, gene, hgnc)
         # Two Ensembl genes may share a symbol, and the other's id may be the one with a rule.
         outranked = rule is self._policy.default and symbol in self._policy.gene_index
         return None if outranked else rule

@@ -64,7 +64,6 @@ class ScoreReader:
         if self._splicing:
             sources[self._splice_place] = self._splicing.source
         self._deciding = [self.places[tool] for tool in self.deciding]
-        self.first_pass = Reader(sources, NOTHING, self._deciding, Field.FEATURE)
 
         self._in_annotations = any(field.place.field >= 0 for field in fields.values())
         self._for_principal = [at for at, field in fields.items() if field.spec.principal_only]
@@ -74,6 +73,8 @@ class ScoreReader:
             if field.place.field < 0 and field.scope != "position"
         }
         self._of_proteins = {at for at, field in fields.items() if field.scope == "protein"}
+        lendable = self._of_proteins.intersection(self._deciding)
+        self.first_pass = Reader(sources, NOTHING, self._deciding, lendable, Field.FEATURE)
         splicing = self._splicing
         self._splicing_apart = splicing.read if splicing and splicing.is_apart else None
         # Where even a plain number in the transcript's own entry may not be its own.
@@ -145,9 +146,8 @@ class ScoreReader:
             notes = (Note.BAD_VALUE,)
         if unread and self._in_annotations and not annotation.fits:
             notes += (Note.MALFORMED_ENTRY,)
-        for at in self._deciding:
-            if at in borrowed and scores[at].band.scores:
-                return (*notes, Note.OTHER_TRANSCRIPT)
+        weighed = borrowed.intersection(self._deciding)
+        scores.is_borrowed = bool(weighed) and any(scores[at].band.scores for at in weighed)
         return notes
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import zip_longest
 
 from msgspec.structs import replace
@@ -15,6 +14,7 @@ from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.scores.values import ValueReader
 
 Named = tuple[str, Score]
+Unpacked = tuple[dict[str, list[Named]], set[str]]
 
 ANY_ALT = "?"  # In place of the name, for a score that may be another ALT's.
 DOUBTFUL = Score("", "", UNTIED)
@@ -41,7 +41,7 @@ class SpliceField:
         self.source = Source(self._rows, values.bins) if self._tag else None
         if self.per_entry:
             self.source = Source(self._columns, values.bins, same=(self._symbol, Field.SYMBOL))
-        self._unpacked = lru_cache(maxsize=1)(self._unpack)
+        self._last: tuple[tuple[str, ...], Unpacked] = (), ({}, set())
 
     def plain(self, annotation: Annotation, gene: Gene, variant: Variant) -> Score | None:
         """The gene's score, or NOTHING, where the field leaves no doubt of it; or else None."""
@@ -109,7 +109,13 @@ class SpliceField:
         is_lost = by_alt and not found and not self._has_table
         return [(ANY_ALT, _LOST)] if is_lost else found
 
-    def _unpack(self, text: str, alts: str) -> tuple[dict[str, list[Named]], set[str]]:
+    def _unpacked(self, *texts: str) -> Unpacked:
+        """A tag is asked for once for every ALT of its record."""
+        if (last := self._last)[0] != texts:
+            last = self._last = texts, self._unpack(*texts)
+        return last[1]
+
+    def _unpack(self, text: str, alts: str) -> Unpacked:
         """The items by ALT, and the ALTs that the record no longer has.
 
         An item of the wrong length is under no ALT, as it may be any's.

@@ -63,7 +63,7 @@ class ScoreFileReader(ScoreReader):
             if score.band is BAD:
                 notes += (Note.BAD_VALUE,)
             elif answer.standing is Standing.BORROWED and tool in self.deciding:
-                notes += (Note.OTHER_TRANSCRIPT,)
+                scores.is_borrowed = True
         if found:
             self._fill_ratios(scores, given=found)
         return scores, notes
