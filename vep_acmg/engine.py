@@ -83,7 +83,7 @@ class Engine(Walk):
         self.layout, self.policy, self._always = layout, policy, always
         reader = VariantReader(layout.dialects, [*layout.places_by_alt(), *also])
         self.variants, self.calls, self.judge = reader.variants, self.verdicts, self.verdict_on
-        near_genes = reader.near_genes
+        near_genes: Callable[[Locus], list[Variant]] = reader.near_genes
         if layout.lookup:
             self.variants, near_genes = map(layout.lookup.with_mane, (self.variants, near_genes))
         # Where only missense can be judged, most records need not be taken apart.

@@ -39,6 +39,11 @@ class RuleMemo(Memo[K, V]):
 _rule_memos: WeakValueDictionary[int, RuleMemo[Any, Any]] = WeakValueDictionary()
 
 
+def rule_cache(work: Callable[[K], V]) -> Callable[[K], V]:
+    """A decorator, for a function of a decision."""
+    return RuleMemo(work).__getitem__
+
+
 def forget_rules() -> None:
     for reference in _rule_memos.valuerefs():
         if memo := reference():

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import lzma
 import subprocess
 import sys
@@ -54,6 +55,27 @@ def test_chunks_are_whole_lines_and_join_to_the_input(monkeypatch, text, packing
     assert opened.header == HEADER
     assert b"".join(chunks) == text
     assert all(chunk.endswith(b"\n") for chunk in chunks[:-1])
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    lines=st.lists(st.integers(0, 700).map(lambda size: b"1\t%d\t%b" % (size, b"x" * size))),
+    ending=st.sampled_from([b"", b"\n"]),
+    packing=st.sampled_from(list(PACKINGS)),
+    chunk_size=st.integers(1, 3000),
+)
+def test_every_packing_is_cut_alike_and_read_backwards(
+    monkeypatch, lines, ending, packing, chunk_size
+):
+    monkeypatch.setattr(source, "CHUNK_SIZE", chunk_size)
+    text = b"\n".join([b"y" * 9000, *lines]) + ending  # More than is read with the header.
+    file = io.BytesIO(text)
+    expected = list(iter(lambda: file.read(chunk_size) + file.readline(), b""))
+    with source.open_source(saved("in", PACKINGS[packing](HEADER + text))) as opened:
+        chunks = list(opened.chunks)
+        assert [opened.load(b"", chunk) for chunk in chunks] == expected
+        for chunk, each in zip(chunks, expected, strict=True):
+            assert [line for line, _, _ in opened.backwards(chunk)] == each.splitlines(True)[::-1]
 
 
 def test_a_header_saved_on_windows_is_tidied_and_its_lines_still_count():

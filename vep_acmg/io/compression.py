@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import deflate
+from msgspec import Struct
 
 from vep_acmg.errors import DataError
 
@@ -20,6 +21,20 @@ NO_END_MARKER = "the input is truncated: its BGZF end marker is missing"
 _BLOCK_START = BGZF_END[:16]  # Two bytes follow: the block's size, less one.
 _BLOCK_TEXT = 0xFF00  # As much as is sure to fit a block, however badly it compresses.
 _BLOCK_LIMIT = 0x10000
+
+
+class Block(Struct, gc=False):
+    """A BGZF block that is still compressed."""
+
+    data: bytes
+
+    @property
+    def size(self) -> int:
+        """That of its text, which inflating it verifies."""
+        return int.from_bytes(self.data[-4:], "little")
+
+
+Piece = Block | bytes | bytearray
 
 
 class _FullReads(io.RawIOBase):
@@ -59,24 +74,45 @@ def is_bgzf(start: bytes) -> bool:
     return start[:4] == _BLOCK_START[:4] and start[10:16] == _BLOCK_START[10:]
 
 
+class Inflater:
+    """A compressed file's text as a `stream`, until the `rest` of it is taken piece by piece."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._pieces = _pieces(file)
+        self.stream = joined(map(text_of, iter(lambda: next(self._pieces, None), None)))
+
+    def rest(self) -> Iterator[Piece]:
+        pieces, self._pieces = self._pieces, iter(())
+        return chain([self.stream.read()], pieces)
+
+
 def inflate(file: BinaryIO) -> Iterator[bytes | bytearray]:
     """The contents of a BGZF or gzip file, with every checksum verified."""
-    text: bytes | bytearray = b""
+    return map(text_of, _pieces(file))
+
+
+def text_of(piece: Piece) -> bytes | bytearray:
+    if not isinstance(piece, Block):
+        return piece
+    try:
+        return deflate.gzip_decompress(piece.data, _BLOCK_LIMIT)
+    except (deflate.DeflateError, ValueError):
+        raise DataError("the input is damaged: a BGZF block fails its checksum") from None
+
+
+def _pieces(file: BinaryIO) -> Iterator[Piece]:
+    block = Block(BGZF_END)
     while start := file.read(18):
         if not is_bgzf(start):
             rest = iter(partial(file.read, _BLOCK_LIMIT), b"")
             yield from _inflate_gzip(joined(chain([start], rest)))
             return
         size = int.from_bytes(start[16:], "little") + 1
-        block = start + file.read(max(size - len(start), 0))
-        if len(block) < max(size, 18):
+        block = Block(start + file.read(max(size - len(start), 0)))
+        if len(block.data) < max(size, 18):
             raise DataError("the input is truncated: it ends inside a BGZF block")
-        try:
-            text = deflate.gzip_decompress(block, _BLOCK_LIMIT)
-        except (deflate.DeflateError, ValueError):
-            raise DataError("the input is damaged: a BGZF block fails its checksum") from None
-        yield text
-    if text:
+        yield block
+    if block.size:
         raise DataError(NO_END_MARKER)
 
 

@@ -5,7 +5,7 @@ import re
 import stat
 import struct
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from io import BufferedReader
@@ -16,9 +16,10 @@ from typing import TYPE_CHECKING, BinaryIO
 from msgspec import Struct
 
 from vep_acmg.errors import DataError, RecordError, UsageError
+from vep_acmg.io import packed_chunks
 from vep_acmg.io.batches import Placed
 from vep_acmg.io.bcf_header import MAGIC, BcfHeader
-from vep_acmg.io.compression import GZIP_MAGIC, inflate, joined, opened
+from vep_acmg.io.compression import GZIP_MAGIC, Inflater, opened
 from vep_acmg.io.formats import BYTE_ORDER_MARK, is_table, refuse_other_formats
 
 if TYPE_CHECKING:
@@ -42,6 +43,17 @@ def _lines_backwards(chunk: bytes) -> Iterator[Placed]:
         end = start
 
 
+def _pieces_backwards(pieces: Iterable[bytes | bytearray]) -> Iterator[Placed]:
+    """Takes a text's pieces, the last first. The last few lines are nearly always enough."""
+    first_line = b""
+    for piece in pieces:
+        text = b"".join([piece, first_line])
+        start = text.find(b"\n") + 1 or len(text)
+        yield from _lines_backwards(text[start:])
+        first_line = text[:start]
+    yield from _lines_backwards(first_line)
+
+
 def _after(carry: bytes, chunk: bytes | memoryview) -> bytes:
     return _within_limit(carry + chunk)
 
@@ -49,7 +61,7 @@ def _after(carry: bytes, chunk: bytes | memoryview) -> bytes:
 class Source(Struct):
     path: str
     header: bytes  # Through the #CHROM line: LF line ends, no blank lines.
-    chunks: Iterator[bytes]  # Whole lines or BCF records, or else where they lie in the file.
+    chunks: Iterator[bytes]  # Whole lines or BCF records, or else what `load` makes them from.
     descriptor: int
     first_line: int | None = None  # None where records are known by position, not line number.
     bcf_header: BcfHeader | None = None  # What gives meaning to BCF chunks.
@@ -82,8 +94,10 @@ def open_source(
         descriptor = file.fileno()
         widen_pipe(descriptor)
         stream = opened(descriptor)
-        if compressed := stream.peek().startswith(GZIP_MAGIC):
-            stream = joined(inflate(BufferedReader(stream, 1 << 17)))  # Many blocks in a read.
+        inflater = None
+        if stream.peek().startswith(GZIP_MAGIC):
+            inflater = Inflater(BufferedReader(stream, 1 << 17))  # Many blocks in a read.
+            stream = inflater.stream
         if stream.peek().startswith(MAGIC):
             from vep_acmg.io import bcf
 
@@ -102,7 +116,10 @@ def open_source(
         else:
             header, line_count = _read_header(stream)
             source = Source(path, header, _read_chunks(stream), descriptor, line_count + 1)
-            if not compressed and regions is None and stat.S_ISREG(os.fstat(descriptor).st_mode):
+            if regions is None and inflater:
+                source.chunks = packed_chunks.cut(inflater.rest(), CHUNK_SIZE, MAX_LINE)
+                source.load, source.backwards = _inflated, _packed_backwards
+            elif regions is None and stat.S_ISREG(os.fstat(descriptor).st_mode):
                 # Workers read a plain file themselves, which saves three copies of it.
                 unread = len(stream.peek())
                 source.chunks = _spans(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR) - unread)
@@ -193,11 +210,18 @@ def _read_span(descriptor: int, carry: bytes, span: bytes | memoryview) -> bytes
 
 
 def _span_backwards(descriptor: int, span: bytes) -> Iterator[Placed]:
-    """The last few lines are nearly always enough."""
     start, size = _SPAN.unpack(span)
-    last = os.pread(descriptor, min(size, _TAIL), start + max(size - _TAIL, 0)).partition(b"\n")[2]
-    yield from _lines_backwards(last)
-    yield from _lines_backwards(os.pread(descriptor, size - len(last), start))
+    rest = max(size - _TAIL, 0)
+    parts = (size - rest, start + rest), (rest, start)
+    return _pieces_backwards(os.pread(descriptor, *part) for part in parts)
+
+
+def _inflated(carry: bytes, chunk: bytes | memoryview) -> bytes:
+    return _within_limit(b"".join([carry, *packed_chunks.texts(chunk)]))
+
+
+def _packed_backwards(chunk: bytes) -> Iterator[Placed]:
+    return _pieces_backwards(packed_chunks.texts(chunk, backwards=True))
 
 
 def _within_limit(chunk: bytes) -> bytes:

@@ -6,7 +6,7 @@ disagree with them; each record is judged again only to say where they no longer
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 from operator import attrgetter, itemgetter
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ from vep_acmg.config.policy import Policy, load_policy
 from vep_acmg.engine import AlleleCall, GeneCall
 from vep_acmg.errors import UsageError, VepAcmgError
 from vep_acmg.io.batches import Batch
+from vep_acmg.memo import rule_cache
 from vep_acmg.model import FILE, Locus
 from vep_acmg.readers.builds import build_of
 from vep_acmg.readers.header import Header
@@ -212,13 +213,13 @@ def variant_name(record: Locus, alt: str) -> str:
     return f"{record.contig}:{record.position}:{record.ref}:{alt}"
 
 
-@lru_cache(maxsize=8192)
+@rule_cache
 def _words_of(decision: Decision) -> tuple[str, str, str]:
     cells = cells_of(decision)
     return cells.code, cells.points, cells.status
 
 
-@lru_cache(maxsize=8192)
+@rule_cache
 def outcome_of(decision: Decision) -> str:
     return stored.outcome(*_words_of(decision))
 

@@ -1,12 +1,12 @@
 """Which alleles the page lists: all of a case's, or else the first of each group."""
 
 from collections import Counter
-from functools import lru_cache
 
 from msgspec import Struct, field
 
 from vep_acmg._native.lines import Record
 from vep_acmg.io.batches import Batch
+from vep_acmg.memo import rule_cache
 from vep_acmg.model import GivenLocus
 from vep_acmg.readers.codons import GENOTYPE_KEYS
 from vep_acmg.reports.calls import Reviewed, gene_call, variant_name
@@ -132,7 +132,7 @@ def _loci(record: Record, records: Batch) -> list[GivenLocus]:
     ]
 
 
-@lru_cache(maxsize=8192)
+@rule_cache
 def _deciding_tools(decision: Decision) -> frozenset[str]:
     """Those of the cut-off that gave the code. Without a code, any may be why there is none."""
     rungs = [rung for ground in decision.grounds for rung in ground.met if decision.evidence]
@@ -140,7 +140,7 @@ def _deciding_tools(decision: Decision) -> frozenset[str]:
     return frozenset(p.tool for p in parts if isinstance(p, OnTool)) or _weighed_tools(decision)
 
 
-@lru_cache(maxsize=8192)
+@rule_cache
 def _weighed_tools(decision: Decision) -> frozenset[str]:
     tools = {tool for each in decision.weighings for tool in each.clause.tools()}
     return frozenset(tools | {SPLICE_TOOL} if Note.SPLICE_PREDICTED in decision.notes else tools)

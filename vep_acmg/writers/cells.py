@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vep_acmg.memo import RuleMemo
+from vep_acmg.memo import rule_cache
 from vep_acmg.rules.decision import Decision
 
 
@@ -18,7 +18,8 @@ class DecisionCells(NamedTuple):
     notes: str
 
 
-def _cells(decision: Decision) -> DecisionCells:
+@rule_cache
+def cells_of(decision: Decision) -> DecisionCells:
     return DecisionCells(
         decision.rule,
         decision.basis,
@@ -28,6 +29,3 @@ def _cells(decision: Decision) -> DecisionCells:
         "/".join(map(str, decision.votes)),
         "&".join(sorted(decision.notes)),
     )
-
-
-cells_of = RuleMemo(_cells).__getitem__

@@ -12,7 +12,7 @@ from msgspec import Struct
 from vep_acmg._native.counts import Counts
 from vep_acmg._native.lines import Record
 from vep_acmg.engine import AlleleCall
-from vep_acmg.memo import RuleMemo
+from vep_acmg.memo import rule_cache
 from vep_acmg.model import BAD
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, Note
@@ -149,17 +149,18 @@ class CallCounter:
 
     def __init__(self, records: int) -> None:
         self._tally = Tally(records)
-        self._counts = Counts(_notable, partial(_look_into, self._tally))
+        self._counts = Counts(_is_notable, partial(_look_into, self._tally))
         self.see = self._counts.see
 
     def see_untagged(self, record: Record) -> None:
         self._tally.count("untagged", record.contig)
 
     def tally(self) -> Tally:
-        self._counts.add_to(self._tally.counts, _of_allele, _of_gene)
+        self._counts.add_to(self._tally.counts, _allele_keys, _gene_keys)
         return self._tally
 
 
+@rule_cache
 def _is_notable(decision: Decision) -> bool:
     return not _NOTABLE.isdisjoint(decision.notes)
 
@@ -176,11 +177,13 @@ def _look_into(tally: Tally, call: AlleleCall) -> None:
                 tally.first_bad_value.setdefault(tool, (place, score.text))
 
 
+@rule_cache
 def _allele_keys(decision: Decision) -> list[Key]:
     points = [("points", decision.evidence)] if decision.evidence else []
     return [("statuses", decision.status.value), *points]
 
 
+@rule_cache
 def _gene_keys(decision: Decision) -> list[Key]:
     parts = {"notes": decision.notes, "asked": decision.voters, "abstained": decision.abstained}
     if Note.TRANSCRIPT_NOT_FOUND in decision.notes:
@@ -199,9 +202,3 @@ def _unscored_keys(decision: Decision) -> Iterator[Key]:
             yield "unscored", tool
             if tool not in in_file:
                 yield "unserved", (tool, gene)
-
-
-# Every chunk asks these of the same decisions.
-_notable = RuleMemo(_is_notable).__getitem__
-_of_allele = RuleMemo(_allele_keys).__getitem__
-_of_gene = RuleMemo(_gene_keys).__getitem__
