@@ -201,7 +201,7 @@ class Engine(Walk):
                 for plan in self.steps_for(reading, gene).values():
                     counts = has_splicing or gene.name in judged or plan.situation.exonic_somewhere
                     if counts and plan.rule.wanted:
-                        decision = _untied(plan.rule, plan.situation, variant.is_annotated)
+                        decision = _untied(plan.rule, plan.situation, not variant.lacks_rows)
                         names = annotations.names_alone(gene)
                         nothing = self._no_scores.read(names, gene, reading)
                         calls[gene.name] = GeneCall(gene.name, names, decision, nothing)

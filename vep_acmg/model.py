@@ -84,16 +84,14 @@ class GivenLocus(Struct, gc=False):
 
 
 class Variant(Part):
-    """One ALT of a locus. It also has a part's `index`, `alt`, `values` and `shared`."""
+    """One ALT of a locus. It has the fields of a part, whose rows are its annotations."""
 
+    __slots__ = ()
     locus: Locus = Part.record
     genes: dict[str, Gene] = Part.groups  # By name.
     # Where the annotations cannot be tied to this ALT, it has no genes, but may be any of these.
     readings: "tuple[Variant, ...]"
     neighbours: "list[Variant]"  # Those that are near enough to share a codon.
-    is_annotated = True  # False if its `readings` are plainly those of other ALTs.
-    is_split_off = False  # The locus has annotations for ALTs that it no longer has.
-    is_merged = False  # It is the first ALT of a locus where some have no annotations.
 
     def owns(self, key: str) -> bool:
         """Whether a value is this ALT's alone. Tabs part the blocks of several."""

@@ -10,6 +10,7 @@ cdef class Part:
     cdef readonly frozenset shared
     cdef readonly tuple readings
     cdef public list neighbours
+    cdef public bint lacks_rows, is_split_off, is_merged
     cdef dict filled  # By field, of those that `fills` has been asked for.
     cdef bint fills(self, Py_ssize_t field) except -1
 

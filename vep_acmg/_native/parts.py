@@ -11,7 +11,7 @@ from cython.cimports.libc.string import strstr
 from cython.cimports.vep_acmg._native.bins import is_gap, span_of
 from cython.cimports.vep_acmg._native.rows import Row
 from cython.cimports.vep_acmg._native.spans import find
-from cython.cimports.vep_acmg._native.text import cached, put
+from cython.cimports.vep_acmg._native.text import bare, cached, put
 
 from vep_acmg._native.table import Group, Table
 
@@ -28,6 +28,9 @@ class Part:
     shared: frozenset[str]  # The keys of the values that may be another ALT's.
     readings: tuple[Any, ...]  # Where its rows are in doubt, it has none, but may be any of these.
     neighbours: list[Any]  # The parts of the records nearby.
+    lacks_rows: bool  # Its readings are plainly those of other ALTs.
+    is_split_off: bool  # The record has rows for ALTs that it no longer has.
+    is_merged: bool  # It is the first ALT of a record in which some lack rows.
 
     def __init__(
         self,
@@ -132,8 +135,8 @@ class Divider:
         if not isinstance(shares, list):
             return self.otherwise(record, shares, by_key)
         parts = []
-        for index, alt, each, shared in shares:
-            part: Part = Part.__new__(self.part)
+        for index, alt, each, shared in cython.cast(list, shares):
+            part: Part = bare(self.part)
             part.record, part.index, part.alt, part.groups = record, index, alt, by_key[each]
             part.values, part.shared, part.readings = info, shared, ()
             part.neighbours = NO_NEIGHBOURS

@@ -49,7 +49,8 @@ def leading(rows: list[Row], labels: Container[Any], largest: Size, lowest: Size
     """
     found: list[Row] = []
     row: Row
-    label, is_wanted = None, False
+    label = None
+    is_wanted: cython.bint = False
     for row in rows:
         if label is None or row.label is not label:
             label, is_wanted = row.label, row.label in labels

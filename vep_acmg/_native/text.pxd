@@ -19,4 +19,5 @@ cdef class Recent:
 
 cdef Text new_text()
 cdef void put(tuple items, Py_ssize_t at, object item) noexcept
+cdef object bare(type cls)
 cdef object cached(object memo, object key)

@@ -110,6 +110,11 @@ def put(items: tuple[Any, ...], at: Size, item: Any) -> cython.void:
     PyTuple_SET_ITEM(items, at, item)
 
 
+def bare(cls: type) -> Any:
+    """An instance whose `__init__` has not run. Cython makes only this form of the call quick."""
+    return cls.__new__(cls)  # type: ignore[call-overload]
+
+
 def cached(memo: Any, key: Any) -> Any:
     """`memo[key]`, which is slow to find what a subclass of dict already has."""
     found = PyDict_GetItemWithError(memo, key) if PyDict_Check(memo) else cython.NULL

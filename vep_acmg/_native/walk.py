@@ -6,14 +6,14 @@ called wherever one plain row does not settle the matter.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import cython
 from cython.cimports.vep_acmg._native.checks import Check, Derived
 from cython.cimports.vep_acmg._native.parts import Sieve
 from cython.cimports.vep_acmg._native.table import Group, leading
-from cython.cimports.vep_acmg._native.text import cached
+from cython.cimports.vep_acmg._native.text import bare, cached
 
 from vep_acmg._native.parts import Part
 from vep_acmg._native.rows import Row
@@ -71,7 +71,7 @@ class Walk:
     parts: Callable[[Any], list[Any]]
     sieve: Sieve
     usual_steps: Derived
-    unusual_contigs: Container[str]
+    unusual_contigs: frozenset[str]
     largest: cython.Py_ssize_t
     lowest: cython.Py_ssize_t
     outcomes: Mapping[tuple[Any, ...], Any]
@@ -83,13 +83,13 @@ class Walk:
         parts: Callable[[Any], list[Any]],
         sieve: Sieve | None,  # A record that does not pass it, and has no neighbours, is skipped.
         usual_steps: Derived,  # Of a group's first row: `steps_for` by the group's labels, or None.
-        unusual_contigs: Container[str],  # On these, `steps_for` is always asked.
+        unusual_contigs: Iterable[str],  # On these, `steps_for` is always asked.
         order: tuple[int, int],  # The two fields by which `leading` picks among rows.
         outcomes: Mapping[tuple[Any, ...], Any],  # By `Values.key(step, findings)`; None for none.
         classes: tuple[type[Choice], type[Verdict]],
     ) -> None:
         self.parts, self.sieve, self.outcomes = parts, sieve, outcomes
-        self.usual_steps, self.unusual_contigs = usual_steps, unusual_contigs
+        self.usual_steps, self.unusual_contigs = usual_steps, frozenset(unusual_contigs)
         (self.largest, self.lowest), (self.choice, self.verdict) = order, classes
 
     def verdicts(self, record: Any, neighbours: Sequence[Any] = ()) -> list[Any]:
@@ -98,7 +98,8 @@ class Walk:
         has_neighbours: cython.bint = bool(neighbours)
         part: Part
         if has_neighbours or self.sieve is None or self.sieve.passes(record):
-            for part in self.parts(record):
+            parts: list[Part] = self.parts(record)
+            for part in parts:
                 if has_neighbours:
                     part.neighbours = self.parts_of(neighbours)
                 if (verdict := self.walk_part(part)) is not None:
@@ -151,7 +152,7 @@ class Walk:
         if len(choices) != 1 or summaries:
             return self.across(part, choices, summaries or []) if choices else None
         only: Choice = choices[0]
-        verdict: Verdict = Verdict.__new__(self.verdict)
+        verdict: Verdict = bare(self.verdict)
         verdict.part, verdict.choices = part, choices
         verdict.name, verdict.outcome = only.name, only.outcome
         return verdict
@@ -163,7 +164,7 @@ class Walk:
         choice = self.walk_row(part, group, rows[0] if len(rows) == 1 else self.merged(rows), step)
         if choice is None:
             return step.summary
-        has_others = step.peers and len(rows) < len(group.rows)
+        has_others: cython.bint = len(rows) < len(group.rows) and len(step.peers) > 0
         if has_others and (labels or group.having(step.peers) != rows):
             return self.with_peers(part, group, choice, rows, labels)
         return choice
@@ -181,7 +182,7 @@ class Walk:
             values, findings = self.look_further(part, group, row, step, values)
         if (outcome := cached(self.outcomes, values.key(step, findings))) is None:
             return None
-        choice: Choice = Choice.__new__(self.choice)
+        choice: Choice = bare(self.choice)
         choice.name, choice.row, choice.outcome = group.name, row, outcome
         choice.values, choice.step = values, step
         return choice

@@ -85,7 +85,7 @@ def without_annotations(locus: Locus) -> list[Variant]:
     readings = (Variant(locus, 0, "", genes, {}),)
     variants = [Variant(locus, *alt, {}, {}, readings=readings) for alt in alts]
     for variant in variants:
-        variant.is_annotated = False
+        variant.lacks_rows = True
     return variants
 
 
@@ -140,5 +140,5 @@ def _variant(
     else:
         readings = tuple(Variant(*about, by_allele[key], values) for key in tie.keys)
         variant = Variant(*about, {}, values, frozenset(parts), readings)
-        variant.is_annotated = tie.annotated
+        variant.lacks_rows = not tie.annotated
     return variant
