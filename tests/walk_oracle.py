@@ -8,7 +8,19 @@ import re
 from collections import Counter, defaultdict
 from types import SimpleNamespace
 
-from table_oracle import BANDS, BINS, BLANK, LABEL, LIST, MARK, NAME, OTHER_NAME, Value, band_of
+from table_oracle import (
+    BANDS,
+    BINS,
+    BLANK,
+    LABEL,
+    LIST,
+    MARK,
+    NAME,
+    OTHER_NAME,
+    Value,
+    band_of,
+    list_value,
+)
 
 from vep_acmg._native.checks import Derived
 from vep_acmg._native.counts import Counts
@@ -19,7 +31,7 @@ from vep_acmg._native.values import Reader, Source
 from vep_acmg._native.walk import Choice, Step, Verdict, Walk
 
 WIDTH, NUMBER = 7, 6
-ODD = Value("odd", BANDS[0])  # In place of whatever is no plain number.
+ODD = Value("odd", BANDS[0])  # In place of whatever is no plain number or list.
 
 
 class Answers(dict):
@@ -45,7 +57,7 @@ class ToyWalk(Walk):
         reader = Reader([None, Source(NUMBER, BINS)], BLANK, [1], [], 0)
         step = Step(reader, [], True, False, frozenset(), "none")
         steps = Answers(lambda labels: dict.fromkeys(wanted(labels), step))
-        outcomes = Answers(lambda key: None if key[3] is BANDS[4] else key[3].code)
+        outcomes = Answers(lambda key: None if key[3] == BANDS[4] else key[3].code)
         usual = Derived((), lambda: steps)
         super().__init__(divider.parts, None, usual, (), (MARK, LIST), outcomes, (Choice, Verdict))
 
@@ -57,7 +69,7 @@ class ToyWalk(Walk):
         return rows[0]
 
     def look_further(self, part, group, row, step, values):
-        if not band_of(values.text(1)):
+        if not band_of(values.text(1)) and not values.listed:
             values[1] = ODD
         return values, None
 
@@ -74,9 +86,8 @@ def _choices(rows):
         labels = wanted([cells[LABEL] for cells, _ in members])
         if listed := [each for each in members if each[0][LABEL] in labels]:
             cells, fits = min(listed, key=lambda each: _order(each[0]))
-            band = fits and band_of(cells[NUMBER])
-            value = Value(cells[NUMBER], band) if band else ODD
-            choices[name] = None if band is BANDS[4] else (cells, value)
+            value = (fits and list_value(cells[NUMBER])) or ODD
+            choices[name] = None if value.band.code == BANDS[4].code else (cells, value)
     return choices
 
 

@@ -10,7 +10,8 @@ from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.math import NAN
 from cython.cimports.libc.string import memcmp
-from cython.cimports.vep_acmg._native.spans import Span, copy, decode, find, is_dot
+from cython.cimports.vep_acmg._native.spans import Span, find, is_dot
+from cython.cimports.vep_acmg._native.text import Text, new_text
 
 Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
@@ -51,10 +52,22 @@ def item_of(span: Span, slot: Size, slots: Size) -> Span:
     return item if items == slots and find(span.start, span.end, b"\t") == span.end else span
 
 
+def add_distinct(text: Text, span: Span, after: cython.char) -> cython.int:
+    """A list's items joined by `&`, less any dots and repeats."""
+    first = text.size
+    while span.start <= span.end:
+        item = Span(span.start, item_end(span.start, span.end))
+        span.start = item.end + 1
+        kept = Span(text.start + first, text.start + text.size)
+        if not is_dot(item.start, item.end) and not is_among(item, kept):
+            text.add(item.start, item.end, b"&")
+    text.size -= text.size > first
+    return text.add(span.end, span.end, after)
+
+
 @cython.cfunc
 @cython.exceptval(check=False)
 def is_among(item: Span, items: Span) -> cython.bint:
-    """Each of the items is followed by a separator."""
     while items.start < items.end:
         size = item_end(items.start, items.end) - items.start
         if size == item.end - item.start and not memcmp(item.start, items.start, size):
@@ -125,32 +138,29 @@ class Bins:
 
     def of_list(self, text: str) -> Any:
         """The value of a short list of plain numbers, less its repeats; or else None."""
-        return self.list_value(span_of(text))
+        if (band := self.band_of_list(span_of(text))) is None:
+            return None
+        distinct = new_text()
+        add_distinct(distinct, span_of(text), b"&")
+        return self.make(distinct.joined(), band)
 
-    def list_value(self, span: Span) -> Any:
-        buffer = cython.declare(cython.char[512])
-        kept: cython.p_char = buffer
-        target = kept
+    def band_of_list(self, span: Span) -> Any:
         bins: cython.ulonglong = 0
+        last = Span(cython.NULL, cython.NULL)
         if span.end - span.start >= 512 or self.count > 63:
             return None
         while span.start <= span.end:
             item = Span(span.start, item_end(span.start, span.end))
             span.start = item.end + 1
-            if is_dot(item.start, item.end) or is_among(item, Span(kept, target)):
+            if is_dot(item.start, item.end) or is_among(item, last):
                 continue
             if not (at := self.bin_of(item)):
                 return None
-            bins |= cython.cast(cython.ulonglong, 1) << at
-            target = copy(target, item.start, item.end)
-            target[0] = b"&"
-            target += 1
-        if not bins:
-            return None
-        if (band := self.combined.get(bins)) is None:
+            bins, last = bins | cython.cast(cython.ulonglong, 1) << at, item
+        if bins and (band := self.combined.get(bins)) is None:
             bands = frozenset([self.bands[each] for each in range(self.count) if bins >> each & 1])
             band = self.combined[bins] = self.combine(bands)
-        return self.make(decode(kept, target - 1), band)
+        return band if bins else None
 
     def largest_of(self, spans: cython.pointer[Span], count: Size) -> Span:
         """Empty unless each is a plain number within the edges."""

@@ -10,6 +10,7 @@ from vep_acmg._native.text cimport Text
 cdef struct Slot:
     Span span
     Py_ssize_t bin  # Of a plain number, whose value is made only if it is asked for; or else 0.
+    bint is_list  # Of plain numbers, of which only the band is held until the value is asked for.
 
 @cython.final
 cdef class Source:
@@ -39,7 +40,7 @@ cdef class Reader:
 
 @cython.final
 cdef class Values:
-    cdef readonly tuple unread, listed, unlisted
+    cdef readonly tuple unread, unlisted
     cdef readonly bint is_plain
     cdef public bint is_borrowed
     cdef Reader reader
@@ -47,7 +48,7 @@ cdef class Values:
     cdef Slot* slots
     cdef Row row  # This and `texts` keep the spans alive.
     cdef list texts
-    cdef Span locate(self, Source source, dict[str, str] texts) except *
+    cdef Span locate(self, Py_ssize_t at, Source source, dict[str, str] texts) except *
     cdef int hold(self, Py_ssize_t at, object value) except -1
     cdef Bins bins_at(self, Py_ssize_t at)
     cdef object band(self, Py_ssize_t at)

@@ -9,7 +9,7 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
 from cython.cimports.cpython.tuple import PyTuple_New
 from cython.cimports.libc.string import memcmp
-from cython.cimports.vep_acmg._native.bins import is_gap, item_end, item_of, span_of
+from cython.cimports.vep_acmg._native.bins import add_distinct, is_gap, item_end, item_of, span_of
 from cython.cimports.vep_acmg._native.spans import Span, decode, find
 from cython.cimports.vep_acmg._native.text import Text, put
 from cython.cimports.vep_acmg._native.values import Slot
@@ -103,7 +103,7 @@ class Reader:
         if not values.slots:
             raise MemoryError
         values.reader, values.row = self, row
-        values.unread = values.listed = values.unlisted = ()
+        values.unread = values.unlisted = ()
         values.is_plain = True
         index: Source = None
         slot: Size = -1
@@ -117,33 +117,33 @@ class Reader:
                 values.is_plain &= value is not None
                 values.hold(at, self.blank if value is None else value)
                 continue
-            span = values.locate(source, part.values)
+            span = values.locate(at, source, part.values)
             if is_gap(span) and source.is_absent(row, part):
                 continue
             if source.index is not None and span.start < span.end:
                 if source.index is not index:
                     index = source.index
-                    names = values.locate(index, part.values)
+                    names = values.locate(self.size, index, part.values)
                     slot = self.slot_in(names, row, aliases, cython.address(slots))
                 if slot >= 0:
                     span = item_of(span, slot, slots)
                 elif slots:
                     values.unlisted += (at,)
-            values.slots[at] = Slot(span, source.bins.bin_of(span))
+            values.slots[at] = Slot(span, source.bins.bin_of(span), False)
             if values.slots[at].bin:
                 continue
+            is_list: cython.bint = item_end(span.start, span.end) < span.end
             value = None
-            if span.start < span.end == item_end(span.start, span.end):
+            if is_list and not source.has_same:
+                value = source.bins.band_of_list(span)
+            elif not is_list and span.start < span.end:
                 value = source.bins.other(decode(span.start, span.end))
-            elif span.start < span.end and not source.has_same:
-                value = source.bins.list_value(span)
-                if value is not None:
-                    values.listed += (at,)
-                    values.is_borrowed |= at in self.lendable
             if value is None:
                 values.unread += (at,)
-            else:
-                values.hold(at, value)
+                continue
+            values.hold(at, value)
+            values.slots[at].is_list = is_list
+            values.is_borrowed |= is_list and at in self.lendable
         values.is_plain &= not (values.unread or values.unlisted)
         return values
 
@@ -177,34 +177,40 @@ class Values:
 
     unread: tuple[int, ...]  # The places whose `text` gave no value, for the caller to set.
     unlisted: tuple[int, ...]  # Those whose list has no slot for the row.
-    listed: tuple[int, ...]  # Those whose value is that of a whole list.
     is_plain: bool  # None is unread, unlisted or in doubt in a table.
     is_borrowed: bool  # At first, whether one of the reader's `lendable` places is listed.
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.slots)
 
-    def locate(self, source: Source, texts: dict[str, str]) -> Span:
+    @property
+    def listed(self) -> list[int]:
+        """The places whose value is that of a whole list, and has not been set since."""
+        return [at for at in range(self.reader.size) if self.slots[at].is_list]
+
+    def locate(self, at: Size, source: Source, texts: dict[str, str]) -> Span:
         if source.key is None:
             is_whole = self.row.has_all_cells()
             return source.cell(self.row) if is_whole else Span(cython.NULL, cython.NULL)
         text: str = texts.get(source.key, "")
         if self.texts is None:
-            self.texts = []
-        self.texts.append(text)
+            self.texts = [None] * (self.reader.size + 1)  # The last is an index's.
+        self.texts[at] = text
         return span_of(text)
 
     def hold(self, at: Size, value: Any) -> cython.int:
         if self.held is None:
             self.held = [self.reader.blank] * self.reader.size
         self.held[at] = value
-        self.slots[at].bin = 0
+        self.slots[at].bin, self.slots[at].is_list = 0, False
         return 0
 
     def bins_at(self, at: Size) -> Bins:
         return cython.cast(Source, self.reader.sources[at]).bins
 
     def band(self, at: Size) -> Any:
+        if self.slots[at].is_list:
+            return self.held[at]
         number = self.slots[at].bin
         return self.bins_at(at).bands[number] if number else self[at].band
 
@@ -234,6 +240,8 @@ class Values:
             raise IndexError(at)
         if self.slots[at].bin:
             return self.bins_at(at).make(self.text(at), self.band(at))
+        if self.slots[at].is_list:
+            return self.bins_at(at).of_list(self.text(at))
         return self.reader.blank if self.held is None else self.held[at]
 
     def __setitem__(self, at: Size, value: Any) -> None:
@@ -248,6 +256,9 @@ class Values:
             if slot.bin:
                 text.add(slot.span.start, slot.span.end, b"|")
                 text.add_str(self.bins_at(at).codes[slot.bin], b"|")
+            elif slot.is_list:
+                add_distinct(text, slot.span, b"|")
+                text.add_str(self.held[at].code, b"|")
             elif self.held is None or self.held[at] is self.reader.blank:
                 text.add(BAR, BAR + 1, b"|")
             else:
