@@ -25,7 +25,7 @@ from vep_acmg.io.formats import BYTE_ORDER_MARK, is_table, refuse_other_formats
 if TYPE_CHECKING:
     from vep_acmg.io.regions import Regions
 
-CHUNK_SIZE = 1 << 20
+CHUNK_SIZE = 1 << 19
 MAX_LINE = 64 << 20
 MAX_HEADER = 64 << 20
 

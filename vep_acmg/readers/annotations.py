@@ -17,6 +17,7 @@ from vep_acmg.rules.transcripts import Oddities, Rank, Traits, traits_of
 _PROTEIN_CHANGE = re.compile(r"p\.\(?([A-Za-z]+|\*)(\d{1,9})(.*?)\)?$")
 _RESIDUES = re.compile(r"(\d{1,9})(?:(?:-|_[A-Za-z]{1,3})(\d{1,9}))?")
 _MARKS = (Field.MANE_SELECT, Field.MANE_PLUS_CLINICAL, Field.CANONICAL, Field.PICKED, Field.VOUCHED)
+_RANKING = (*_MARKS, Field.TAGS)
 _BASES = (Field.ALLELE, Field.GIVEN_REF, Field.USED_REF)
 # An enum's members are slow to get.
 _AMINO_ACIDS, _HGVSP = int(Field.AMINO_ACIDS), int(Field.HGVSP)
@@ -44,19 +45,7 @@ def table_of(width: int, fields: Mapping[Field, int], own_columns: Sequence[int]
 
 def _traits(annotation: Annotation) -> Traits:
     """It reads only what `table_of` has told the table to tell annotations apart by."""
-    mane, mane_plus, canonical, picked, vouched = (annotation[field].upper() for field in _MARKS)
-    tags = annotation[Field.TAGS].upper().replace("_", "")
-    ids = ("NM_", "NR_", "ENST")
-    if vouched:
-        rank = Rank.CONFIGURED
-    elif mane.startswith((*ids, "MANE_S")) or "MANESELECT" in tags:
-        rank = Rank.MANE_SELECT
-    elif mane.startswith("MANE_P") or mane_plus.startswith(ids) or "MANEPLUSCLINICAL" in tags:
-        rank = Rank.MANE_PLUS_CLINICAL
-    elif canonical in ("YES", "1", "TRUE") or "ENSEMBLCANONICAL" in tags or "REFSEQSELECT" in tags:
-        rank = Rank.CANONICAL
-    else:
-        rank = Rank.PICKED if picked == "1" else Rank.NONE
+    rank = _rank(*[annotation[field] for field in _RANKING])
     before, _, after = change_of(annotation).partition("/")
     residue, _, length = annotation[Field.RESIDUE].partition("/")
     is_inner = (
@@ -72,9 +61,24 @@ def _traits(annotation: Annotation) -> Traits:
     return _shared_traits(annotation[Field.CONSEQUENCE], annotation[Field.BIOTYPE], rank, oddities)
 
 
+@lru_cache(maxsize=256)
+def _rank(*cells: str) -> Rank:
+    mane, mane_plus, canonical, picked, vouched, tags = map(str.upper, cells)
+    tags, ids = tags.replace("_", ""), ("NM_", "NR_", "ENST")
+    if vouched:
+        return Rank.CONFIGURED
+    if mane.startswith((*ids, "MANE_S")) or "MANESELECT" in tags:
+        return Rank.MANE_SELECT
+    if mane.startswith("MANE_P") or mane_plus.startswith(ids) or "MANEPLUSCLINICAL" in tags:
+        return Rank.MANE_PLUS_CLINICAL
+    if canonical in ("YES", "1", "TRUE") or "ENSEMBLCANONICAL" in tags or "REFSEQSELECT" in tags:
+        return Rank.CANONICAL
+    return Rank.PICKED if picked == "1" else Rank.NONE
+
+
 def _has_other_reference(annotation: Annotation) -> bool:
     """A RefSeq transcript may have another base than the genome, and even the ALT's."""
-    allele, given, used = (annotation[field].upper() for field in _BASES)
+    allele, given, used = [annotation[field].upper() for field in _BASES]
     differs = used == allele or (len(given) == len(used) == 1 and given != used)
     return (differs and 0 < len(used) < 6) or annotation[Field.HGVSC].endswith(("=", "%3D"))
 

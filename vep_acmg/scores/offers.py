@@ -55,9 +55,12 @@ def subject_of(annotation: Annotation, gene: Gene, variant: Variant) -> ownershi
 class Offers:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        # Annotations at different residues share an answer.
+        # With digits blurred, changes at different residues share an answer.
         change = Field.AMINO_ACIDS, Field.HGVSP
-        self._may_have_rival = Dissent(Derived(change, _substitution, Field.HGVSP), _changing)
+        answer = Derived(change[:1], plain_change)
+        if Field.AMINO_ACIDS not in layout.dialect.fields:
+            answer = Derived(change, _substitution, Field.HGVSP)
+        self._may_have_rival = Dissent(answer, _changing)
         self._misstated = [
             Derived((*change, *map(place_of, places)), _is_misstated, Field.HGVSP)
             for places in layout.stated_changes.values()
