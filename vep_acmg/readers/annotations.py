@@ -149,10 +149,9 @@ def names_alone(gene: Gene) -> Annotation:
 def transcript_ids(annotation: Annotation, gene: Gene) -> frozenset[str]:
     """The transcript's id and its MANE partner's, whichever of the two states the pair."""
     own = stated_ids(annotation)
-    if len(own) > 1:
+    if len(own) > 1 or not (on_mane := _on_mane(gene.labels)):
         return own
-    mane = gene.having(_on_mane(gene.labels))
-    return own.union(*(ids for ids in map(stated_ids, mane) if own & ids)) if mane else own
+    return own.union(*(ids for ids in map(stated_ids, gene.having(on_mane)) if own & ids))
 
 
 @lru_cache(maxsize=4096)
