@@ -51,7 +51,7 @@ def band_of(text):
 
 
 def _label(cells):
-    tails = {field: cells[field].encode()[-14:] for field in SIGNS}
+    tails = {field: cells[field].split(":", 1)[-1].encode() for field in SIGNS}
     flagged = any(sign.encode() in tails[field] for field in SIGNS for sign in SIGNS[field])
     return cells[LABEL], (cells[LIST], cells[OTHER_NAME]) if flagged else ""
 

@@ -14,7 +14,7 @@ def made_of(*pieces, size):
 
 @settings(max_examples=300)
 @given(
-    made_of("|", "|", "|" * 17, ",", "&", ".", "a", "0.644", "é", "x" * 600, size=40),
+    made_of("|", "|", "|" * 17, ",", ":", "&", ".", "a", "0.644", "é", "x" * 600, size=40),
     st.integers(0, 40),
     st.lists(st.integers(-2, 45), max_size=5).map(tuple),
 )

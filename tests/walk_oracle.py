@@ -24,7 +24,8 @@ from table_oracle import (
 
 from vep_acmg._native.checks import Derived
 from vep_acmg._native.counts import Counts
-from vep_acmg._native.parts import Divider, Form, Part, Sieve
+from vep_acmg._native.parts import Divider, Form, Part
+from vep_acmg._native.sieve import Sieve
 from vep_acmg._native.table import Table
 from vep_acmg._native.template import Alt, ByLabel, OutcomeCells, RowCells, Template, ValueCells
 from vep_acmg._native.values import Reader, Source
@@ -63,7 +64,7 @@ class ToyWalk(Walk):
 
     def shares(self, key):
         _, alts, *found = key
-        return [(at, a, a, frozenset()) for at, a in enumerate(alts.split(",")) if a in found]
+        return [(at, a, a, frozenset()) for at, a in enumerate(alts.split(",")) if a in found], None
 
     def merged(self, rows):
         return rows[0]
@@ -131,7 +132,6 @@ def check_walk(text, alts):
     assert (template.text(record, verdicts), totals) == _expected(text, alts)
     assert notable == [v for v in verdicts if any(c.values[1] is ODD for c in v.choices)]
 
-    sieve = Sieve([("T", "first", lambda _: alts == "b")], "T", True, proof=bool)
-    assert sieve.passes(record)
+    sieve = Sieve([("T", "first", lambda _: alts == "b")], "T", True)
     has_word = ("first" in text or "\0" in text) and alts != "b"
     assert sieve.passes(record) == (has_word or "," in alts or not text.startswith(f"{alts}|"))

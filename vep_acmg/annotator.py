@@ -77,6 +77,7 @@ class Annotator:
     def calls(self, records: Batch) -> Iterator[list[AlleleCall]]:
         """Each record's in turn."""
         check_end(records, self.engine.layout)
+        self.engine.sample(records)  # In every chunk, so that no worker sees more than another.
         judge = self._calls_again if self.header.own_keys else self.engine.calls
         return map(judge, records, records.each_neighbours())
 

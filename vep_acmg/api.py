@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike, fspath
+from threading import Lock
 from typing import Any
 from warnings import warn
 
@@ -30,6 +31,9 @@ class RunSummary:
     codes: Mapping[str, int]  # These two count alleles.
     statuses: Mapping[str, int]
     warnings: tuple[str, ...]
+
+
+_one_at_a_time = Lock()  # A score file keeps its place from one look-up to the next.
 
 
 def load_config(
@@ -66,7 +70,8 @@ def judge_scores(
     """
     policy = policy or _default_policy()
     stated = Stated(*map(text_of, (gene, transcript, change, consequence, residue, hgvsc)))
-    call, warnings = judge_stated(stated, scores.items(), policy)
+    with _one_at_a_time:
+        call, warnings = judge_stated(stated, scores.items(), policy)
     for warning in warnings:
         warn(f"{call.gene} {stated.change}: {warning}".lstrip(), stacklevel=2)
     return gene_result(Account(call, policy), stated.gene)
@@ -95,7 +100,8 @@ class RecordJudge:
         others = [self._locus(each, genotyped=True) for each in neighbours]
         locus = self._locus(record, genotyped=bool(others))
         others = [other for other in others if other.contig == locus.contig]
-        calls = self._engine.calls(locus, others)
+        with _one_at_a_time:
+            calls = self._engine.calls(locus, others)
         return [allele_result(call, self._engine.policy, self._build) for call in calls]
 
     def _locus(self, record: Any, genotyped: bool) -> GivenLocus:

@@ -26,7 +26,8 @@ class Memo(dict[K, V]):
 class RuleMemo(Memo[K, V]):
     """One whose keys or values keep a gene's rule alive, as every plan and decision does.
 
-    A config may have a rule for each gene, and a rule is freed only once all of these forget it.
+    A config may have a rule for each gene. So that those can be freed, these are emptied together,
+    and any other cache that holds a rule is small.
     """
 
     __slots__ = ("__weakref__",)

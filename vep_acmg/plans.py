@@ -29,6 +29,7 @@ from vep_acmg.rules.transcripts import (
     Traits,
     among_coding_entries,
     is_inside,
+    may_be_judged,
     shortlist,
 )
 from vep_acmg.scores.bands import Scale
@@ -189,4 +190,5 @@ def _still_to_find(rule: Rule, situation: Situation) -> Collection[str]:
 @lru_cache(maxsize=8192)
 def _shortlist(labels: frozenset[Traits], upstream: bool) -> dict[Traits, Situation]:
     """Empty for a gene that the allele only lies near, unless its rule speaks of such alleles."""
-    return shortlist(labels, upstream) if upstream or is_inside(labels) else {}
+    may_count = may_be_judged if upstream else is_inside
+    return shortlist(labels, upstream) if may_count(labels) else {}

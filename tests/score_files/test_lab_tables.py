@@ -152,6 +152,16 @@ def test_the_tp53_panels_table_gives_its_codes(saved):
     assert [call["Code"] for call in calls] == expected
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_mane_keeps_a_stop_apart_from_its_neighbours_in_the_file(saved, step):
+    statuses = {"p.Arg60Cys": "met", "p.Arg60Ter": "not_applicable", "p.Sec60Cys": "manual_review"}
+    changes = list(statuses)[::step]
+    entries = (entry("ENST2", Amino_acids="", HGVSp=each, REVEL="0.01") for each in changes)
+    records = ((f"1 {at}00 G A", each) for at, each in enumerate(entries, 1))
+    calls = details(vcf(*records, more=["HGVSp", "REVEL"]), "--mane", saved(MANE, "mane.txt"))
+    assert {call["HGVSp"]: call["Status"] for call in calls} == statuses
+
+
 def test_mane_ranks_and_pairs(saved, tmp_path):
     row = "1 100 G A R H 1 90 ENST1;ENST2 0.1;0.8 . ."
     options = [

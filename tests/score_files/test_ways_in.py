@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import pysam
@@ -149,6 +150,20 @@ def test_evaluate(config):
     assert (
         b"1 pathogenic and 1 benign" in said and b"PP3_Moderate" in said and b"BP4_Moderate" in said
     )
+
+
+def test_threads_may_share_a_judge(config, tmp_path):
+    (path := tmp_path / "in.vcf").write_bytes(TEXT)
+    with pysam.VariantFile(path) as reader:
+        judge, records = vep_acmg.RecordJudge(reader, vep_acmg.load_config(config)), list(reader)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            results = list(pool.map(judge.judge, records * 300))
+    finally:
+        sys.setswitchinterval(interval)
+    assert [each.code[:3] for result in results for each in result] == [c[:3] for c in CODES] * 300
 
 
 def test_the_api(config, tmp_path):

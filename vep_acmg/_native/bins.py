@@ -7,73 +7,15 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
-from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.math import NAN
-from cython.cimports.libc.string import memcmp
-from cython.cimports.vep_acmg._native.spans import Span, find, is_dot
-from cython.cimports.vep_acmg._native.text import Text, new_text
+from cython.cimports.vep_acmg._native.lists import add_distinct, is_among, item_end
+from cython.cimports.vep_acmg._native.spans import Span, is_dot, span_of
+from cython.cimports.vep_acmg._native.text import new_text
 
-Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
 
-
-def span_of(text: str) -> Span:
-    size: Size = 0
-    start: Pointer = PyUnicode_AsUTF8AndSize(text, cython.address(size))
-    return Span(start, start + size)
-
-
-def item_end(start: Pointer, end: Pointer) -> Pointer:
-    """Lists are joined by `&`, `,` or `|`."""
-    while start < end and start[0] != 38 and start[0] != 44 and start[0] != 124:
-        start += 1
-    return start
-
-
-def is_gap(span: Span) -> cython.bint:
-    """Whether each item of a list, if it has any, is empty or a dot."""
-    while span.start < span.end:
-        span.start += span.start[0] == 46
-        if item_end(span.start, min(span.start + 1, span.end)) > span.start:
-            return False
-        span.start += 1
-    return True
-
-
-def item_of(span: Span, slot: Size, slots: Size) -> Span:
-    """Item `slot` of a list that has `slots` items, unless that is a dot; else the whole list."""
-    item, start = span, span.start
-    items: Size = 0
-    while start <= span.end:
-        end = item_end(start, span.end)
-        if items == slot and not is_dot(start, end):
-            item = Span(start, end)
-        start, items = end + 1, items + 1
-    return item if items == slots and find(span.start, span.end, b"\t") == span.end else span
-
-
-def add_distinct(text: Text, span: Span, after: cython.char) -> cython.int:
-    """A list's items joined by `&`, less any dots and repeats."""
-    first = text.size
-    while span.start <= span.end:
-        item = Span(span.start, item_end(span.start, span.end))
-        span.start = item.end + 1
-        kept = Span(text.start + first, text.start + text.size)
-        if not is_dot(item.start, item.end) and not is_among(item, kept):
-            text.add(item.start, item.end, b"&")
-    text.size -= text.size > first
-    return text.add(span.end, span.end, after)
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def is_among(item: Span, items: Span) -> cython.bint:
-    while items.start < items.end:
-        size = item_end(items.start, items.end) - items.start
-        if size == item.end - item.start and not memcmp(item.start, items.start, size):
-            return True
-        items.start += size + 1
-    return False
+LONGEST_LIST = cython.declare(Size, 511)  # In bytes. Finding its repeats takes quadratic time.
+MOST_LISTED_BINS = cython.declare(Size, 63)  # Each has a bit.
 
 
 @cython.cfunc
@@ -81,14 +23,14 @@ def is_among(item: Span, items: Span) -> cython.bint:
 def plain_number(span: Span) -> cython.double:
     """The value of a decimal of up to 15 digits, which this rounds as `float` does; else NaN."""
     start = span.start
-    negative: Size = start < span.end and start[0] == 45
+    negative: Size = start < span.end and start[0] == ord("-")
     digits: Size = 0
     whole: cython.double = 0
     divisor: cython.double = 0  # Until the decimal point.
     for offset in range(negative, span.end - start):
         if 48 <= start[offset] <= 57 and digits < 15:
             whole, divisor, digits = whole * 10 + (start[offset] - 48), divisor * 10, digits + 1
-        elif start[offset] == 46 and not divisor:
+        elif start[offset] == ord(".") and not divisor:
             divisor = 1
         else:
             return NAN
@@ -147,7 +89,7 @@ class Bins:
     def band_of_list(self, span: Span) -> Any:
         bins: cython.ulonglong = 0
         last = Span(cython.NULL, cython.NULL)
-        if span.end - span.start >= 512 or self.count > 63:
+        if span.end - span.start > LONGEST_LIST or self.count > MOST_LISTED_BINS:
             return None
         while span.start <= span.end:
             item = Span(span.start, item_end(span.start, span.end))

@@ -1,6 +1,6 @@
 from vep_acmg._native.parts cimport Part
+from vep_acmg._native.recent cimport Recent
 from vep_acmg._native.rows cimport Fields, Row
-from vep_acmg._native.text cimport Recent, Text
 
 cdef class Check:
     cpdef bint holds(self, Row row, Part part) except -1

@@ -6,14 +6,15 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any
 
 import cython
+from cython.cimports.vep_acmg._native.objects import cached
 from cython.cimports.vep_acmg._native.rows import fields_of
 from cython.cimports.vep_acmg._native.spans import decode, find
 from cython.cimports.vep_acmg._native.table import Group
-from cython.cimports.vep_acmg._native.text import cached, new_text
+from cython.cimports.vep_acmg._native.text import new_text
 
 from vep_acmg._native.parts import Part
+from vep_acmg._native.recent import Recent
 from vep_acmg._native.rows import Row
-from vep_acmg._native.text import Recent
 
 UNKNOWN = cython.declare(object, object())
 NEVER_IN_UTF8 = cython.declare(cython.char, b"\xff")

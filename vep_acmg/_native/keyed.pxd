@@ -11,6 +11,7 @@ cdef class KeyedRows:
     cdef Py_ssize_t columns[16]
     cdef object blank
     cdef tuple last  # A record, and its rows.
+    cdef tuple last_part  # A part, and its values by name if they are all its groups'.
     cpdef object value(self, Part part, Group group)
     cpdef dict by_alt(self, object record)
     cdef dict parse(self, str text)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.vep_acmg._native.bins import item_end, span_of
-from cython.cimports.vep_acmg._native.spans import Span, decode
+from cython.cimports.vep_acmg._native.lists import item_end
+from cython.cimports.vep_acmg._native.spans import Span, decode, span_of
 
 from vep_acmg._native.bins import Bins
 from vep_acmg._native.parts import Part
@@ -22,6 +22,7 @@ class KeyedRows:
         self, key: str, width: int, columns: Sequence[int], bins: Bins, blank: Any
     ) -> None:
         self.key, self.bins, self.blank, self.last = key, bins, blank, (None, {})
+        self.last_part = None, None
         if 2 < len(columns) <= width <= 16 and min(columns) >= 0 and max(columns) < width:
             self.width, self.count = width, len(columns)
             for at in range(self.count):
@@ -34,13 +35,13 @@ class KeyedRows:
         """
         if self.key not in part.record.info:
             return self.blank
-        by_name: dict[str, Any] = self.by_alt(part.record).get(part.alt)
-        if by_name is None:
-            return None
-        for name in by_name:
-            if name not in part.groups:
-                return None
-        return by_name.get(group.name, self.blank)
+        seen, by_name = self.last_part
+        if seen is not part:
+            by_name = self.by_alt(part.record).get(part.alt)
+            for name in by_name or ():
+                by_name = by_name if name in part.groups else None
+            self.last_part = part, by_name
+        return None if by_name is None else by_name.get(group.name, self.blank)
 
     def by_alt(self, record: Any) -> dict[str, dict[str, Any]]:
         """The values by ALT and name.
@@ -63,8 +64,8 @@ class KeyedRows:
         while self.width and rest.start <= rest.end:
             for at in range(self.width):
                 cells[at] = Span(rest.start, item_end(rest.start, rest.end))
-                after = cells[at].end[0] if cells[at].end < rest.end else 44
-                if after != (124 if at + 1 < self.width else 44):
+                after = cells[at].end[0] if cells[at].end < rest.end else ord(",")
+                if after != (ord("|") if at + 1 < self.width else ord(",")):
                     return {}
                 rest.start = cells[at].end + 1
             for at in range(self.count):

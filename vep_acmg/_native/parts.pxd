@@ -1,4 +1,3 @@
-cimport cython
 from vep_acmg._native.table cimport Group, Table
 
 cdef class Part:
@@ -13,11 +12,3 @@ cdef class Part:
     cdef public bint lacks_rows, is_split_off, is_merged
     cdef dict filled  # By field, of those that `fills` has been asked for.
     cdef bint fills(self, Py_ssize_t field) except -1
-
-@cython.final
-cdef class Sieve:
-    cdef list words
-    cdef str key
-    cdef bint starts_with_alt
-    cdef object proof
-    cpdef bint passes(self, object record) except -1

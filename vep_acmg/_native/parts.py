@@ -7,11 +7,10 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.tuple import PyTuple_New
-from cython.cimports.libc.string import strstr
-from cython.cimports.vep_acmg._native.bins import is_gap, span_of
+from cython.cimports.vep_acmg._native.lists import is_gap
+from cython.cimports.vep_acmg._native.objects import bare, cached, set_item
 from cython.cimports.vep_acmg._native.rows import Row
-from cython.cimports.vep_acmg._native.spans import find
-from cython.cimports.vep_acmg._native.text import bare, cached, put
+from cython.cimports.vep_acmg._native.spans import find, span_of
 
 from vep_acmg._native.table import Group, Table
 
@@ -66,8 +65,8 @@ class Part:
 class Form:
     """One way in which a record may hold its rows: `rows` gives them, or else its `info[key]` does.
 
-    `shares[REF, ALT, *keys]`, given the keys that the table files the rows under, is a list with
-    the index, the ALT, the key and the `shared` of each part; or else anything but a list.
+    `shares[REF, ALT, *keys]`, given the keys that the table files the rows under, is a pair.
+    The first lists each part's index, ALT, key and `shared`, or is None if that is not enough.
     """
 
     table: Table
@@ -101,7 +100,7 @@ class Form:
 class Divider:
     """Makes parts of the class `part`, in the first form that has any rows.
 
-    Where the form's shares are no list, `otherwise(record, shares, groups by key)` makes them.
+    Where the form has no list of them, `otherwise(record, the pair's second, groups)` makes them.
     With `needed`, a record has no parts unless that is true of the label of one of its rows.
     """
 
@@ -131,11 +130,12 @@ class Divider:
         by_key = form.table.group(rows, self.needed)
         if not by_key:
             return []
-        shares = cached(form.shares, followed_by(record.ref, record.alt, by_key))
-        if not isinstance(shares, list):
-            return self.otherwise(record, shares, by_key)
+        shares: list[Any]
+        shares, more = cached(form.shares, followed_by(record.ref, record.alt, by_key))
+        if shares is None:
+            return self.otherwise(record, more, by_key)
         parts = []
-        for index, alt, each, shared in cython.cast(list, shares):
+        for index, alt, each, shared in shares:
             part: Part = bare(self.part)
             part.record, part.index, part.alt, part.groups = record, index, alt, by_key[each]
             part.values, part.shared, part.readings = info, shared, ()
@@ -149,58 +149,9 @@ def followed_by(first: Any, second: Any, keys: dict[str, Any]) -> tuple[Any, ...
     """`(first, second, *keys)`, without the list that this would make."""
     items: tuple[Any, ...] = PyTuple_New(2 + len(keys))
     at: cython.Py_ssize_t = 2
-    put(items, 0, first)
-    put(items, 1, second)
+    set_item(items, 0, first)
+    set_item(items, 1, second)
     for key in keys:
-        put(items, at, key)
+        set_item(items, at, key)
         at += 1
     return items
-
-
-@cython.cfunc
-def may_contain(text: str, word: str) -> cython.bint:
-    """Several times quicker than `in`. A zero byte ends the search, and so counts as a find."""
-    span = span_of(text)
-    is_found = strstr(span.start, span_of(word).start) != cython.NULL
-    return is_found or find(span.start, span.end, 0) < span.end
-
-
-@cython.cclass
-class Sieve:
-    """Passes the records that have one of the `words`, or whose rows may be another ALT's.
-
-    A word comes with the key of `info` that it is sought in, and may have a test that exempts a
-    record from it. The rows are under `key`. Every record passes until `proof` is true of one.
-    """
-
-    def __init__(
-        self,
-        words: Sequence[tuple[str, str, Callable[[Any], bool] | None]],
-        key: str,
-        starts_with_alt: bool,
-        proof: Callable[[Any], object],
-    ) -> None:
-        self.words, self.key, self.starts_with_alt = list(words), key, starts_with_alt
-        self.proof = proof
-
-    def passes(self, record: Any) -> cython.bint:
-        info: dict[str, str] = record.info
-        text: str
-        for key, word, is_exempt in self.words:
-            text = info.get(key)
-            if (
-                text is not None
-                and may_contain(text, word)
-                and not (is_exempt and is_exempt(record))
-            ):
-                return True
-        if self.proof is not None:
-            self.proof = None if self.proof(record) else self.proof
-            return True
-        alt: str = record.alt
-        if "," in alt:
-            return True
-        text = info.get(self.key)
-        return text is not None and not (
-            self.starts_with_alt and text.startswith(alt) and text.startswith("|", len(alt))
-        )

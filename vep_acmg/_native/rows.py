@@ -133,7 +133,7 @@ class Row:
         is_bar, after = cython.declare(cython.uchar[32]), cython.declare(cython.ushort[8])
         while known <= column and offset + STRIDE <= length:
             for at in range(STRIDE):
-                is_bar[at] = text[offset + at] == 124
+                is_bar[at] = text[offset + at] == ord("|")
             for at in range(0, STRIDE, 8):
                 bars = as_bits(cython.address(is_bar[at]))
                 for step in range(8):
@@ -142,7 +142,7 @@ class Row:
                 known, offset = known + BARS[bars], offset + 8
         while known <= column and offset < length:
             starts[known + 1] = offset + 1
-            known += text[offset] == 124
+            known += text[offset] == ord("|")
             offset += 1
         if known <= column and starts[known] <= length:
             known += 1

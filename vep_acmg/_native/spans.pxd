@@ -2,6 +2,7 @@ cdef struct Span:
     const char* start
     const char* end
 
+cdef Span span_of(str text) except *
 cdef const char* find(const char* start, const char* end, char byte) noexcept
 cdef Py_ssize_t count(const char* start, const char* end, char byte) noexcept
 cdef str decode(const char* start, const char* end)

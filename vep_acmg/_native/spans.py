@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from cython.cimports.libc.string import memchr, memcpy
+from cython.cimports.vep_acmg._native.spans import Span
 
 Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
+
+
+def span_of(text: str) -> Span:
+    size: Size = 0
+    start: Pointer = PyUnicode_AsUTF8AndSize(text, cython.address(size))
+    return Span(start, start + size)
 
 
 def find(start: Pointer, end: Pointer, byte: cython.char) -> Pointer:
@@ -39,4 +46,4 @@ def copy(target: cython.p_char, start: Pointer, end: Pointer) -> cython.p_char:
 
 
 def is_dot(start: Pointer, end: Pointer) -> cython.bint:
-    return end - start == 1 and start[0] == 46
+    return end - start == 1 and start[0] == ord(".")

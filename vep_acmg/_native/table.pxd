@@ -1,6 +1,7 @@
 cimport cython
+from vep_acmg._native.recent cimport Recent
 from vep_acmg._native.rows cimport MOST_FIELDS, Fields, Row, Shape
-from vep_acmg._native.text cimport Recent, Text
+from vep_acmg._native.text cimport Text
 
 @cython.final
 cdef class LabelSet:

@@ -6,19 +6,19 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.vep_acmg._native.bins import span_of
+from cython.cimports.vep_acmg._native.objects import cached
 from cython.cimports.vep_acmg._native.rows import fields_of, row_in, row_of
-from cython.cimports.vep_acmg._native.spans import decode, find
-from cython.cimports.vep_acmg._native.text import cached, new_text
+from cython.cimports.vep_acmg._native.spans import decode, find, span_of
+from cython.cimports.vep_acmg._native.text import new_text
 
+from vep_acmg._native.recent import Recent
 from vep_acmg._native.rows import Row, Shape
-from vep_acmg._native.text import Recent, Text
+from vep_acmg._native.text import Text
 
 Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
 
 MARK = cython.declare(Size, 6)  # Bytes kept of a marked cell.
-TAIL = cython.declare(Size, 14)  # Bytes searched of a flagged cell.
 MOST_LABEL_SETS = cython.declare(Size, 16384)
 
 
@@ -73,8 +73,8 @@ class Table:
     `columns` has each field's column, or -1. Rows are filed under their `outer` cells joined, and
     then under the first `inner` cell that is filled. A row's label is what `label` makes of it.
     That is asked once for rows that have the same `labelled` cells, and the same first few bytes
-    in the `marked` ones, whatever digits follow the first; but for each row that has, near the end
-    of a `flagged` cell, one of that field's signs, which are one or two bytes long.
+    in the `marked` ones, whatever digits follow the first; but for each row that has a sign in
+    a `flagged` cell, past any id that a colon ends. Each field's signs are one or two bytes long.
     """
 
     def __init__(
@@ -98,7 +98,7 @@ class Table:
         self.flagged, self.label = fields_of(present), label
         signs = [(at, sign.encode()) for at, field in enumerate(present) for sign in flagged[field]]
         for number, (at, sign) in enumerate(signs):
-            bit: cython.uint = 2**number
+            bit: cython.uint = 1 << number  # Python refuses more signs than there are bits.
             self.signs_of[at] |= bit
             self.signs_from[sign[0]] |= bit
             self.signs_to[sign[len(sign) - 1]] |= bit
@@ -200,7 +200,8 @@ class Table:
         found: cython.uint = 0
         for index in range(self.flagged.count):
             cell = row.cell(self.flagged.numbers[index])
-            at, begun = max(cell.start, cell.end - TAIL), self.short_signs
+            colon = find(cell.start, cell.end, b":")
+            at, begun = colon if colon < cell.end else cell.start, self.short_signs
             while at < cell.end:
                 byte: cython.uchar = at[0]
                 found |= begun & self.signs_to[byte] & self.signs_of[index]

@@ -7,10 +7,10 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.tuple import PyTuple_New
-from cython.cimports.vep_acmg._native.bins import span_of
+from cython.cimports.vep_acmg._native.objects import cached, set_item
 from cython.cimports.vep_acmg._native.rows import Fields, fields_of
-from cython.cimports.vep_acmg._native.spans import count
-from cython.cimports.vep_acmg._native.text import Text, cached, new_text, put
+from cython.cimports.vep_acmg._native.spans import count, span_of
+from cython.cimports.vep_acmg._native.text import Text, new_text
 from cython.cimports.vep_acmg._native.walk import Choice, Verdict
 
 
@@ -116,13 +116,13 @@ class Template:
         outcomes: tuple[Any, ...] = PyTuple_New(size)
         for at in range(size):
             verdict = by_alt[at]
-            put(outcomes, at, None if verdict is None else verdict.outcome)
+            set_item(outcomes, at, None if verdict is None else verdict.outcome)
         text = new_text()
         text.add_str(cached(self.headings, outcomes), 0)
         for at in range(size):
             verdict = by_alt[at]
             name = "." if verdict is None else verdict.name or "."
-            text.add_str(name, 44 if at + 1 < size else 0)
+            text.add_str(name, ord(",") if at + 1 < size else 0)
         text.add_str(self.middle, 0)
         for verdict in verdicts:
             for choice in verdict.choices:

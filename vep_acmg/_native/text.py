@@ -1,24 +1,17 @@
-"""Text that is built up piece by piece, and caches that spare decoding it."""
+"""Text that is built up piece by piece."""
 
 from __future__ import annotations
 
-from typing import Any
-
 import cython
-from cython.cimports.cpython.dict import PyDict_Check, PyDict_GetItemWithError
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
-from cython.cimports.cpython.ref import Py_INCREF
-from cython.cimports.cpython.tuple import PyTuple_SET_ITEM
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
-from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.libc.string import memcpy
 from cython.cimports.vep_acmg._native.spans import decode
 
 Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
-Word = cython.typedef(cython.ulonglong)
 
 FIRST_ROOM = cython.declare(Size, 512)  # The most that Python's quick allocator gives.
-LONGEST_KEPT = cython.declare(Size, 1024)
 
 
 @cython.no_gc
@@ -68,54 +61,3 @@ def new_text() -> Text:
     text: Text = Text.__new__(Text)
     text.grow(0)
     return text
-
-
-@cython.cclass
-class Recent:
-    """What was made of some texts. One that has the same hash as another takes its place."""
-
-    def __init__(self, size: int) -> None:
-        """`size` is a power of two."""
-        self.texts, self.made = [None] * max(size, 1), [None] * max(size, 1)
-
-    def place_of(self, text: Pointer, size: Size) -> Size:
-        mixer: Word = 0x1E3779B97F4A7C15
-        digest: Word = size
-        word: Word = 0
-        for offset in range(0, size - 7, 8):
-            memcpy(cython.address(word), text + offset, 8)
-            digest = (digest ^ word) * mixer
-            digest ^= digest >> 32
-        for offset in range(size - size % 8, size):
-            digest = digest * 257 + text[offset]
-        return digest * mixer >> 40 & (len(self.texts) - 1)
-
-    def get(self, text: Pointer, size: Size, default: Any) -> Any:
-        place = self.place_of(text, size)
-        known: bytes = self.texts[place]
-        if known is None or len(known) != size or memcmp(cython.cast(Pointer, known), text, size):
-            return default
-        return self.made[place]
-
-    def keep(self, text: bytes, made: Any) -> Any:
-        if len(text) <= LONGEST_KEPT:
-            place = self.place_of(text, len(text))
-            self.texts[place], self.made[place] = text, made
-        return made
-
-
-def put(items: tuple[Any, ...], at: Size, item: Any) -> cython.void:
-    """Into an empty place of a tuple from `PyTuple_New`."""
-    Py_INCREF(item)
-    PyTuple_SET_ITEM(items, at, item)
-
-
-def bare(cls: type) -> Any:
-    """An instance whose `__init__` has not run. Cython makes only this form of the call quick."""
-    return cls.__new__(cls)  # type: ignore[call-overload]
-
-
-def cached(memo: Any, key: Any) -> Any:
-    """`memo[key]`, which is slow to find what a subclass of dict already has."""
-    found = PyDict_GetItemWithError(memo, key) if PyDict_Check(memo) else cython.NULL
-    return cython.cast(object, found) if found else memo[key]

@@ -9,9 +9,10 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
 from cython.cimports.cpython.tuple import PyTuple_New
 from cython.cimports.libc.string import memcmp
-from cython.cimports.vep_acmg._native.bins import add_distinct, is_gap, item_end, item_of, span_of
-from cython.cimports.vep_acmg._native.spans import Span, decode, find
-from cython.cimports.vep_acmg._native.text import Text, put
+from cython.cimports.vep_acmg._native.lists import add_distinct, is_gap, item_end, item_of
+from cython.cimports.vep_acmg._native.objects import set_item
+from cython.cimports.vep_acmg._native.spans import Span, decode, find, span_of
+from cython.cimports.vep_acmg._native.text import Text
 from cython.cimports.vep_acmg._native.values import Slot
 
 from vep_acmg._native.bins import Bins
@@ -221,11 +222,11 @@ class Values:
         """A tuple of these two, `is_borrowed`, and the bands in the reader's `keyed` places."""
         keyed = self.reader.keyed
         key: tuple[Any, ...] = PyTuple_New(3 + len(keyed))
-        put(key, 0, first)
-        put(key, 1, second)
-        put(key, 2, self.is_borrowed)
+        set_item(key, 0, first)
+        set_item(key, 1, second)
+        set_item(key, 2, self.is_borrowed)
         for at in range(len(keyed)):
-            put(key, 3 + at, self.band(keyed[at]))
+            set_item(key, 3 + at, self.band(keyed[at]))
         return key
 
     def text(self, at: Size) -> str:

@@ -11,9 +11,9 @@ from typing import Any
 
 import cython
 from cython.cimports.vep_acmg._native.checks import Check, Derived
-from cython.cimports.vep_acmg._native.parts import Sieve
+from cython.cimports.vep_acmg._native.objects import bare, cached
+from cython.cimports.vep_acmg._native.sieve import Sieve
 from cython.cimports.vep_acmg._native.table import Group, leading
-from cython.cimports.vep_acmg._native.text import bare, cached
 
 from vep_acmg._native.parts import Part
 from vep_acmg._native.rows import Row
@@ -47,10 +47,8 @@ class Choice:
     values: Values
     step: Any
 
-    def __init__(
-        self, name: str, row: Row, outcome: Any, values: Values, step: Step | None = None
-    ) -> None:
-        self.name, self.row, self.outcome, self.values, self.step = name, row, outcome, values, step
+    def __init__(self, name: str, row: Row, outcome: Any, values: Values) -> None:
+        self.name, self.row, self.outcome, self.values = name, row, outcome, values
 
 
 @cython.cclass
@@ -70,6 +68,7 @@ class Verdict:
 class Walk:
     parts: Callable[[Any], list[Any]]
     sieve: Sieve
+    has_sampled: cython.bint
     usual_steps: Derived
     unusual_contigs: frozenset[str]
     largest: cython.Py_ssize_t
@@ -99,21 +98,31 @@ class Walk:
         part: Part
         if has_neighbours or self.sieve is None or self.sieve.passes(record):
             parts: list[Part] = self.parts(record)
+            nearby = self.parts_of(neighbours) if has_neighbours and parts else None
             for part in parts:
-                if has_neighbours:
-                    part.neighbours = self.parts_of(neighbours)
+                if nearby:
+                    part.neighbours = nearby
                 if (verdict := self.walk_part(part)) is not None:
                     verdicts.append(verdict)
+        elif not self.has_sampled:
+            self.sample([record])
         return verdicts
+
+    def sample(self, records: Iterable[Any]) -> None:
+        """Reads them until one has parts. Labelling may refuse rows that the sieve would skip."""
+        if self.sieve is not None and any(map(self.parts, records)):
+            self.has_sampled = True
+
+    # Python's ways into the three loops below, which only C can call.
 
     def verdict_on(self, part: Part) -> Any:
         return self.walk_part(part)
 
     def choice_among(
-        self, part: Part, group: Group, rows: list[Row], step: Step, labels: Any = None
+        self, part: Part, group: Group, rows: list[Row], step: Step, relabelled: Any
     ) -> Any:
-        """For rows that `reconsider` picked. `labels` are passed on to `with_peers`."""
-        return self.walk_rows(part, group, rows, step, labels)
+        """A choice, or else the step's summary. `relabelled` is passed on to `with_peers`."""
+        return self.walk_rows(part, group, rows, step, relabelled)
 
     def choice_of(self, part: Part, group: Group, row: Row, step: Step) -> Any:
         """None if the row has no outcome."""
@@ -159,14 +168,15 @@ class Walk:
 
     @cython.cfunc
     @cython.final
-    def walk_rows(self, part: Part, group: Group, rows: list[Row], step: Step, labels: Any) -> Any:
-        """A choice, or else the step's summary."""
+    def walk_rows(
+        self, part: Part, group: Group, rows: list[Row], step: Step, relabelled: Any
+    ) -> Any:
         choice = self.walk_row(part, group, rows[0] if len(rows) == 1 else self.merged(rows), step)
         if choice is None:
             return step.summary
         has_others: cython.bint = len(rows) < len(group.rows) and len(step.peers) > 0
-        if has_others and (labels or group.having(step.peers) != rows):
-            return self.with_peers(part, group, choice, rows, labels)
+        if has_others and (relabelled or group.having(step.peers) != rows):
+            return self.with_peers(part, group, choice, rows, relabelled)
         return choice
 
     @cython.cfunc
@@ -210,7 +220,9 @@ class Walk:
         """The values once they are settled, and any findings that the outcome depends on."""
         raise NotImplementedError
 
-    def with_peers(self, part: Any, group: Any, first: Any, rows: list[Any], labels: Any) -> Any:
+    def with_peers(
+        self, part: Any, group: Any, first: Any, rows: list[Any], relabelled: Any
+    ) -> Any:
         """The choice, once other rows than these have had their say."""
         raise NotImplementedError
 

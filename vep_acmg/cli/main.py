@@ -114,7 +114,7 @@ def command() -> int:
     """The installed command. It ends without freeing each object, which takes milliseconds."""
     exit_code = None
 
-    @atexit.register  # Before any library registers its own, so that this runs last.
+    @atexit.register  # Before any of our libraries registers its own, so that those run first.
     def end() -> None:
         if exit_code is not None:
             os._exit(exit_code)

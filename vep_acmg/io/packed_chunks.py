@@ -16,11 +16,7 @@ def cut(pieces: Iterable[Piece], size: int, longest_line: int) -> Iterator[bytes
     blocks: list[bytes] = []
     room = size  # Less what the head and the blocks hold.
     for piece in pieces:
-        if (
-            isinstance(piece, Block)
-            and 0 < piece.size <= room - len(text)
-            and not (blocks and text)
-        ):
+        if isinstance(piece, Block) and _fits(piece, room - len(text)) and not (blocks and text):
             if not blocks:
                 head, room, text = bytes(text), room - len(text), bytearray()
             blocks.append(piece.data)
@@ -34,6 +30,11 @@ def cut(pieces: Iterable[Piece], size: int, longest_line: int) -> Iterator[bytes
             head, blocks, room, searched = b"", [], size, 0
     if blocks or text:
         yield marshal.dumps((head, blocks, text))
+
+
+def _fits(block: Block, room: int) -> bool:
+    """One that claims to hold less than its own size may be damaged, and is checked at once."""
+    return len(block.data) < block.size <= room
 
 
 def _line_end(text: bytearray, start: int, limit: int) -> int:

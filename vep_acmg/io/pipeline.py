@@ -129,7 +129,9 @@ def _run(
         raise UsageError(f"--threads must be at least 1, not {threads}")
     chunks = filter(None, source.regions.chunks(reach) if source.regions else source.chunks)
     work = partial(_work_on_chunk, source, scanner, task, reach)
-    results = run_in_order(work, overlapping(chunks, source.backwards, reach), threads)
+    results = run_in_order(
+        work, overlapping(chunks, source.backwards, reach), threads, source.is_large
+    )
     line = source.first_line or 0
     with closing(results), _progress(source) as advance:
         try:

@@ -71,6 +71,11 @@ class Source(Struct):
     backwards: Callable[[bytes], Iterator[Placed]] = _lines_backwards
     is_table: bool = False  # An annotator's. Its header is then as it was written.
 
+    @property
+    def is_large(self) -> bool:
+        """Whether it is known to have many chunks. A pipe has no size."""
+        return not self.regions and os.fstat(self.descriptor).st_size > 6 * CHUNK_SIZE
+
     def refuse_appending(self, output: BinaryIO) -> None:
         status = os.fstat(output.fileno())
         if stat.S_ISREG(status.st_mode) and os.path.samestat(status, os.fstat(self.descriptor)):
@@ -94,9 +99,10 @@ def open_source(
         descriptor = file.fileno()
         widen_pipe(descriptor)
         stream = opened(descriptor)
-        inflater = None
+        inflater, is_file = None, stat.S_ISREG(os.fstat(descriptor).st_mode)
         if stream.peek().startswith(GZIP_MAGIC):
-            inflater = Inflater(BufferedReader(stream, 1 << 17))  # Many blocks in a read.
+            # A file is read many blocks at a time. A pipe may be slow to fill so much.
+            inflater = Inflater(BufferedReader(stream, 1 << 17) if is_file else stream)
             stream = inflater.stream
         if stream.peek().startswith(MAGIC):
             from vep_acmg.io import bcf
@@ -119,7 +125,7 @@ def open_source(
             if regions is None and inflater:
                 source.chunks = packed_chunks.cut(inflater.rest(), CHUNK_SIZE, MAX_LINE)
                 source.load, source.backwards = _inflated, _packed_backwards
-            elif regions is None and stat.S_ISREG(os.fstat(descriptor).st_mode):
+            elif regions is None and is_file:
                 # Workers read a plain file themselves, which saves three copies of it.
                 unread = len(stream.peek())
                 source.chunks = _spans(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR) - unread)

@@ -21,22 +21,20 @@ N = TypeVar("N")
 Data = bytes | memoryview
 Task = Callable[[Data, N], tuple[Data, R]]  # From a chunk and a note on it, to output and result.
 
-_FEWEST_CHUNKS = 6  # With fewer, the work is done before workers would pay.
+_CHUNKS_BEFORE_FORKING = 3  # A small input is done before workers would pay.
 _SLOTS_PER_WORKER = 3
 _SLOT_SIZE = 8 << 20  # Only the pages that are used cost memory.
 
 
 def run_in_order(
-    task: Task[N, R], chunks: Iterator[tuple[bytes, N]], threads: int
+    task: Task[N, R], chunks: Iterator[tuple[bytes, N]], threads: int, is_large: bool = False
 ) -> Generator[tuple[Data, R], None, None]:
     """Like `starmap`. An output is valid only until the next is asked for."""
     # Once glibc has freed a block this big, it reuses its heap for chunks instead of mapping and
     # faulting in fresh pages for each.
     bytes(_SLOT_SIZE)
-    count, chunks = _read_ahead(chunks, _FEWEST_CHUNKS if threads > 1 else 0)
-    if count < _FEWEST_CHUNKS:
-        yield from starmap(task, chunks)
-        return
+    first = 0 if is_large else _CHUNKS_BEFORE_FORKING
+    yield from starmap(task, islice(chunks, first if threads > 1 else None))
     workers: list[_Worker] = []
     busy: deque[_Worker] = deque()
     try:
@@ -68,25 +66,6 @@ def run_in_order(
         for worker in workers:  # Only now, so that they free their memory side by side.
             with suppress(ChildProcessError):
                 os.waitpid(worker.pid, 0)
-
-
-def _read_ahead(items: Iterator[N], most: int) -> tuple[int, Iterator[N]]:
-    """How many items there are, up to `most`; and all of them, with any error in its turn."""
-    ahead: deque[N] = deque()
-    failure = None
-    try:
-        ahead.extend(islice(items, most))
-    except VepAcmgError as error:
-        failure = error
-
-    def again() -> Iterator[N]:
-        while ahead:
-            yield ahead.popleft()
-        if failure:
-            raise failure
-        yield from items
-
-    return len(ahead), again()
 
 
 def _drain(busy: "deque[_Worker]") -> Iterator[tuple[Data, Any]]:

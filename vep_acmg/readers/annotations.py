@@ -28,9 +28,7 @@ def table_of(width: int, fields: Mapping[Field, int], own_columns: Sequence[int]
     """Files annotations by allele and then by gene, given the column of each field."""
     # Cells that show an oddity. Only an annotation that has one is read beyond its marks.
     flagged = {Field.AMINO_ACIDS: ("*", "X", "U"), Field.HGVSC: ("=", "3D")}
-    # Amino_acids shows the same, where it is sure to be filled. "Te" and "ec" are of Ter and Sec.
-    if Field.AMINO_ACIDS not in fields or width <= len(Field):
-        flagged[Field.HGVSP] = ("*", "X", "U", "Te", "ec")
+    flagged[Field.HGVSP] = ("*", "X", "U", "Te", "ec")  # The last two are of Ter and Sec.
     return Table(
         width,
         [*(fields.get(field, -1) for field in Field), *own_columns],

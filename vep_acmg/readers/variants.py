@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from vep_acmg._native.parts import Divider, Form, Sieve
+from vep_acmg._native.parts import Divider, Form
+from vep_acmg._native.sieve import Sieve
 from vep_acmg.memo import Memo
 from vep_acmg.model import Field, Gene, Locus, Variant
 from vep_acmg.readers.alleles import Tie, tie_alleles
@@ -39,8 +40,7 @@ class VariantReader:
         if not all(each.missense_words for each in dialects):
             return None
         words = [(*pair, each.is_silent) for each in dialects for pair in each.missense_words]
-        # One locus is read whole, to find out terms that lack these words.
-        return Sieve(words, first.key, first.fields.get(Field.ALLELE) == 0, proof=self.variants)
+        return Sieve(words, first.key, first.fields.get(Field.ALLELE) == 0)
 
     def _form(self, dialect: Dialect) -> Form:
         """A dialect's columns are numbered as those of the same name in the first one."""
@@ -56,17 +56,18 @@ class VariantReader:
         shares = Memo[tuple[str, ...], object](lambda key: self._shares(tie(*key)), 4096)
         return Form(table, dialect.key, dialect.entries, shares)
 
-    def _shares(self, ties: tuple[Tie, ...]) -> list[Share] | tuple[Tie, ...]:
-        """Where each ALT has its own entries and all of the values; or else the ties."""
+    def _shares(self, ties: tuple[Tie, ...]) -> tuple[list[Share] | None, tuple[Tie, ...]]:
+        """The shares, where each ALT has its own entries and all of the values; and the ties."""
         has_all_values = not self._places or (
             len(ties) == 1 and ties[0].is_plain and not self._takes_parts
         )
         if not has_all_values or not all(tie.is_clear for tie in ties):
-            return ties
-        return [
+            return None, ties
+        shares = [
             (tie.index, tie.alt, tie.keys[0], frozenset() if tie.is_snv else self._for_snvs)
             for tie in ties
         ]
+        return shares, ties
 
     def _shared_out(
         self, locus: Locus, ties: Sequence[Tie], by_allele: dict[str, Genes]

@@ -83,8 +83,8 @@ class ScoreReader:
             or field.place.per_record
             or field.spec.principal_only
             or (field.by_row and bool(layout.stated_changes))
-            or (field.by_row and bool(lists) and not field.aligned and at in self._deciding)
-            for at, field in fields.items()
+            or (field.by_row and bool(lists) and not field.aligned)
+            for field in fields.values()
         )
         self.doubts = self._offers.doubts if self._of_proteins else []
         self.always_settles = bool(
@@ -146,6 +146,7 @@ class ScoreReader:
             notes = (Note.BAD_VALUE,)
         if unread and self._in_annotations and not annotation.fits:
             notes += (Note.MALFORMED_ENTRY,)
+        # The first pass saw only whole lists, and some of those may have been set aside since.
         weighed = borrowed.intersection(self._deciding)
         scores.is_borrowed = bool(weighed) and any(scores[at].band.scores for at in weighed)
         return notes

@@ -50,7 +50,7 @@ def _dialect(tag: InfoTag, header: Header) -> Dialect:
 
 
 def table_dialect(name: str, key: str, columns: Sequence[str], trims_alleles: bool) -> Dialect:
-    words = [(key, "issense")]  # With either case of M.
+    words = [(key, "issense"), (key, "ISSENSE")]
     return Dialect(name, [key], columns, None, key, trims_alleles, missense_words=words)
 
 
