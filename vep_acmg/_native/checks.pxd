@@ -18,11 +18,13 @@ cdef class Derived(Check):
 cdef class Among(Check):
     cdef Fields fields
     cdef frozenset names
+    cdef Recent hashes  # Where it has nothing, a cell need not be decoded.
     cpdef bint holds(self, Row row, Part part) except -1
 
 cdef class Dissent(Check):
     cdef Derived answer
     cdef object asked
-    cdef tuple last  # A part, and its answers.
-    cdef set answers_of(self, Part part)
+    cdef Part last_part
+    cdef object last_answer
+    cdef object common_answer(self, Part part)
     cpdef bint holds(self, Row row, Part part) except -1

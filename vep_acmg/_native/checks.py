@@ -74,40 +74,49 @@ class Among(Check):
 
     def __init__(self, fields: Sequence[int], names: Iterable[str]) -> None:
         self.fields, self.names = fields_of(fields), frozenset(names)
+        self.hashes = Recent(8192)
+        for name in self.names:
+            self.hashes.keep(name.encode(), True)
 
     def holds(self, row: Row, part: Part) -> cython.bint:
         for index in range(self.fields.count):
             cell = row.cell(self.fields.numbers[index])
-            if decode(cell.start, cell.end) in self.names:
+            place = self.hashes.place_of(cell.start, cell.end - cell.start)
+            if self.hashes.made[place] is True and decode(cell.start, cell.end) in self.names:
                 return True
         return False
 
 
 @cython.cclass
 class Dissent(Check):
-    """Holds if the row's `answer` is false, or if another row of the part gives another.
+    """Holds unless the rows of the part that are asked all give the same, true, `answer`.
 
-    Of a group's rows, those are asked whose labels are in `asked[the group's labels]`.
+    Of a group's rows, those are asked whose labels are in `asked[the group's labels]`. The row that
+    is checked is always asked.
     """
 
     def __init__(self, answer: Derived, asked: Mapping[frozenset[Any], Container[Any]]) -> None:
-        self.answer, self.asked, self.last = answer, asked, (None, None)
+        self.answer, self.asked = answer, asked
 
     def holds(self, row: Row, part: Part) -> cython.bint:
-        seen, answers = self.last
-        if seen is not part:
-            answers = self.answers_of(part)
-            self.last = part, answers
+        if part is not self.last_part:
+            common = self.common_answer(part)
+            self.last_part, self.last_answer = part, common
+        common = self.last_answer
         own = self.answer.of(row, part.values)
-        return not own or len(answers) > (own in answers)
+        return not own or (own is not common and own != common)
 
-    def answers_of(self, part: Part) -> set[Any]:
-        answers = set()
+    def common_answer(self, part: Part) -> Any:
+        """None if there are several, or no row is asked."""
+        common = None
         group: Group
         row: Row
         for group in part.groups.values():
             labels = cached(self.asked, group.label_set.members)
             for row in group.rows:
                 if row.label in labels:
-                    answers.add(self.answer.of(row, part.values))
-        return answers
+                    answer = self.answer.of(row, part.values)
+                    if common is not None and answer is not common and answer != common:
+                        return None
+                    common = answer
+        return common
