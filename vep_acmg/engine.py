@@ -223,6 +223,7 @@ class Engine(Walk):
         return evidence.decide(case) if self._always or evidence.is_judged(case) else None
 
 
+_alike: RuleMemo[Decision, dict[object, Decision]] = RuleMemo(lambda _: {})
 _untied = lru_cache(maxsize=256)(genes.for_untied_allele)
 
 
@@ -242,7 +243,10 @@ def _without_echoes(calls: list[GeneCall]) -> list[GeneCall]:
 
 
 def _across_transcripts(decisions: tuple[Decision, ...]) -> tuple[int, Decision]:
-    return genes.across_transcripts(*decisions)
+    """Many sets of peers end alike, and one object for those is written and counted sooner."""
+    at, decision = genes.across_transcripts(*decisions)
+    changes = decision.status, decision.evidence, decision.notes, decision.guards
+    return at, _alike[decisions[at]].setdefault(changes, decision)
 
 
 def _across_genes(calls: tuple[Decision | Situation, ...]) -> tuple[int, Decision, Decision]:

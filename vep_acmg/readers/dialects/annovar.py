@@ -17,13 +17,19 @@ from vep_acmg.readers.header import Header
 from vep_acmg.readers.spellings import is_snv
 from vep_acmg.readers.vocabulary import vocabulary
 
-# The end of GENE:TRANSCRIPT:exon3:c.A701T:p.K234M, with its parts if it is a substitution.
-_PROTEIN_CHANGE = re.compile(r".*:(p\.(?:([A-Z])(\d+)([A-Z*])(?![^:])|[^:]*))")
+# Each GENE:TRANSCRIPT:exon3:c.A701T:p.K234M of a list, with the parts of any substitution.
+_CHANGE = re.compile(
+    r"""(?<![^,]) ([^:,]*+) : ([^:,]++)
+    (?: :(?![cp]\.) [^:,]*+ )*
+    (?: :c\. (?: ([ACGT]) (\d++) ([ACGT]) (?![^:,]) | ([^:,]*+) ) )?
+    (?: [^,]*? :(p\. (?: ([A-Z]) (\d++) ([A-Z*]) (?![^:,]) | [^:,]*+ )) )?
+    [^,]*+ ,?""",
+    re.VERBOSE,
+)
 _NEW_AMINO_ACID = re.compile(r":p\.([A-Z])\d+(?!\d|\1)")
 _BASE_CHANGE = re.compile(r":c\.(?:([ACGT])\d+|\d+([ACGT])>)([ACGT])(?![^:,])")
 _LONGER_CHANGE = re.compile(r":c\.\d+(?:_|del|ins|dup)")
 _GENE_DETAIL = re.compile(r"\([^()]*\)")  # Old releases write `GENE(NM_1:exon2:c.3+1G>A)`.
-_OLD_SUBSTITUTION = re.compile(r"([ACGT])(\d+)([ACGT])")
 _SITE = re.compile(r"([\w.]+):exon\d+:(c\.[^,()]+)")
 _OFFSETS = re.compile(r"(?:^|_)[-*]?\d+([-+]\d{1,9})?")
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
@@ -106,15 +112,6 @@ def _is_change(stated: str, ref: str, alt: str) -> bool:
     return stated in strands or stated in (pair[1] * 2 for pair in strands)
 
 
-def _hgvsc(change: str) -> str:
-    """ANNOVAR writes c.148G>A as c.G148A, unless it is told otherwise."""
-    written = change.partition(":c.")[2].partition(":")[0]
-    if found := _OLD_SUBSTITUTION.fullmatch(written):
-        before, position, after = found.groups()
-        return f"c.{position}%3D" if before == after else f"c.{position}{before}>{after}"
-    return written and f"c.{written}"
-
-
 def _splice_sites(region: str, alt: str, gene: str, details: str) -> Iterator[Entry]:
     """With --splicing_threshold, `splicing` reaches beyond the two bases that make a site null."""
     terms, found = vocabulary().annovar.terms, dict.fromkeys(_SITE.findall(details))
@@ -138,16 +135,18 @@ def _entries(
             rows += _splice_sites(site, alt, gene, f"{details},{genes}")
         if is_site_alone:
             return rows
-    changed = set()
-    for change in changes.split(","):
-        gene, _, rest = change.partition(":")
-        transcript, _, rest = rest.partition(":")
-        if transcript:
-            changed.add(gene)
-            # Without its exon, the change is often the same on each transcript.
-            rest = rest.partition(":")[2] if rest[:4] == "exon" else rest
-            consequence, hgvsp, amino_acids, hgvsc = _change(effect, rest)
-            rows.append(entry(alt, consequence, gene, transcript, "", hgvsp, amino_acids, hgvsc))
+    changed, is_substitution = set(), "synonymous_SNV" in effect
+    for found in _CHANGE.findall(changes):
+        gene, transcript, base, position, new_base, hgvsc, hgvsp, before, residue, after = found
+        if position:  # ANNOVAR writes c.148G>A as c.G148A, unless it is told otherwise.
+            hgvsc = f"{position}%3D" if base == new_base else f"{position}{base}>{new_base}"
+        if residue and is_substitution:
+            term, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
+        else:
+            term, amino_acids = _terms("exonic", effect)[2], ""
+        changed.add(gene)
+        hgvsc = hgvsc and f"c.{hgvsc}"
+        rows.append(entry(alt, term, gene, transcript, "", hgvsp, amino_acids, hgvsc))
     if whole and not changed.issuperset(symbols):
         # Where the changes are listed, the stated effect is that of their genes alone.
         term = vocabulary().annovar.terms["exonic"] if changed else whole
@@ -167,15 +166,3 @@ def _terms(region: str, effect: str) -> tuple[str, bool, str]:
         for words in (effect.split(","), regions)
     )
     return sites[0] if sites else "", not stated and not regions, stated or by_region
-
-
-@lru_cache(maxsize=256)
-def _change(effect: str, written: str) -> tuple[str, str, str, str]:
-    """Of `c.A701T:p.K234M`: the consequence, the HGVSp, the amino acids and the HGVSc."""
-    found = _PROTEIN_CHANGE.match(written := f":{written}")
-    hgvsp, before, residue, after = found.groups("") if found else ("",) * 4
-    if residue and "synonymous_SNV" in effect:
-        consequence, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
-    else:
-        consequence, amino_acids = _terms("exonic", effect)[2], ""
-    return consequence, hgvsp, amino_acids, _hgvsc(written)
