@@ -1,11 +1,10 @@
 """Opens an input, finds its type from its bytes, and cuts it into a header and chunks."""
 
 import os
-import re
 import stat
 import struct
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from io import BufferedReader
@@ -16,7 +15,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from msgspec import Struct
 
 from vep_acmg.errors import DataError, RecordError, UsageError
-from vep_acmg.io import packed_chunks
+from vep_acmg.io import last_lines, packed_chunks
 from vep_acmg.io.batches import Placed
 from vep_acmg.io.bcf_header import MAGIC, BcfHeader
 from vep_acmg.io.compression import GZIP_MAGIC, Inflater, opened
@@ -31,27 +30,6 @@ MAX_HEADER = 64 << 20
 
 _SPAN = struct.Struct("QQ")  # A chunk's start and size in a plain file.
 _TAIL = 1 << 15  # How much of a span is read first, when it is read backwards.
-_PLACE = re.compile(rb"([^\t]*)\t([0-9]{1,18})\t")
-
-
-def _lines_backwards(chunk: bytes) -> Iterator[Placed]:
-    end = len(chunk)
-    while end:
-        start = chunk.rfind(b"\n", 0, end - 1) + 1
-        place = _PLACE.match(line := chunk[start:end])
-        yield (line, place[1], int(place[2])) if place else (line, None, 0)
-        end = start
-
-
-def _pieces_backwards(pieces: Iterable[bytes | bytearray]) -> Iterator[Placed]:
-    """Takes a text's pieces, the last first. The last few lines are nearly always enough."""
-    first_line = b""
-    for piece in pieces:
-        text = b"".join([piece, first_line])
-        start = text.find(b"\n") + 1 or len(text)
-        yield from _lines_backwards(text[start:])
-        first_line = text[:start]
-    yield from _lines_backwards(first_line)
 
 
 def _after(carry: bytes, chunk: bytes | memoryview) -> bytes:
@@ -68,7 +46,7 @@ class Source(Struct):
     regions: "Regions | None" = None  # If set, the chunks come from these.
     # The bytes of a chunk, following the given ones that came just before it.
     load: Callable[[bytes, bytes | memoryview], bytes] = _after
-    backwards: Callable[[bytes], Iterator[Placed]] = _lines_backwards
+    backwards: Callable[[bytes], Iterator[Placed]] = last_lines.of_text
     is_table: bool = False  # An annotator's. Its header is then as it was written.
 
     @property
@@ -219,7 +197,7 @@ def _span_backwards(descriptor: int, span: bytes) -> Iterator[Placed]:
     start, size = _SPAN.unpack(span)
     rest = max(size - _TAIL, 0)
     parts = (size - rest, start + rest), (rest, start)
-    return _pieces_backwards(os.pread(descriptor, *part) for part in parts)
+    return last_lines.of_pieces(os.pread(descriptor, *part) for part in parts)
 
 
 def _inflated(carry: bytes, chunk: bytes | memoryview) -> bytes:
@@ -227,7 +205,7 @@ def _inflated(carry: bytes, chunk: bytes | memoryview) -> bytes:
 
 
 def _packed_backwards(chunk: bytes) -> Iterator[Placed]:
-    return _pieces_backwards(packed_chunks.texts(chunk, backwards=True))
+    return last_lines.of_pieces(packed_chunks.texts(chunk, backwards=True))
 
 
 def _within_limit(chunk: bytes) -> bytes:
