@@ -1,0 +1,154 @@
+"""Makes annotations of ANNOVAR's tags, which it repeats in one block per ALT."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from vep_acmg.model import Locus
+from vep_acmg.readers.dialects.base import (
+    UNKNOWN_ALLELE,
+    Dialect,
+    Entry,
+    entry,
+    entry_columns,
+    substitution_term,
+)
+from vep_acmg.readers.spellings import is_snv
+from vep_acmg.readers.vocabulary import vocabulary
+
+# Each GENE:TRANSCRIPT:exon3:c.A701T:p.K234M of a list, with the parts of any substitution.
+_CHANGE = re.compile(
+    r"""(?<![^,]) ([^:,]*+) : ([^:,]++)
+    (?: :(?![cp]\.) [^:,]*+ )*
+    (?: :c\. (?: ([ACGT]) (\d++) ([ACGT]) (?![^:,]) | ([^:,]*+) ) )?
+    (?: [^,]*? :(p\. (?: ([A-Z]) (\d++) ([A-Z*]) (?![^:,]) | [^:,]*+ )) )?
+    [^,]*+ ,?""",
+    re.VERBOSE,
+)
+_NEW_AMINO_ACID = re.compile(r":p\.([A-Z])\d+(?!\d|\1)")
+_BASE_CHANGE = re.compile(r":c\.(?:([ACGT])\d+|\d+([ACGT])>)([ACGT])(?![^:,])")
+_LONGER_CHANGE = re.compile(r":c\.\d+(?:_|del|ins|dup)")
+_GENE_DETAIL = re.compile(r"\([^()]*\)")  # Old releases write `GENE(NM_1:exon2:c.3+1G>A)`.
+_SITE = re.compile(r"([\w.]+):exon\d+:(c\.[^,()]+)")
+_OFFSETS = re.compile(r"(?:^|_)[-*]?\d+([-+]\d{1,9})?")
+_COMPLEMENT = str.maketrans("ACGT", "TGCA")
+
+
+def dialect(keys: list[str]) -> Dialect:
+    """`keys` are those of the region, the effect, the genes, the changes and the details."""
+
+    def entries(locus: Locus) -> list[Entry]:
+        info, alts = locus.info, locus.alt.split(",")
+        blocks = [[info.get(key, "") for key in keys]]
+        if len(alts) > 1 or "\t" in (whole := "".join(blocks[0])) or "\\" in whole:
+            alts, blocks = _by_alt(alts, blocks[0])
+        rows: list[Entry] = []
+        for alt, (region, effect, genes, changes, details) in zip(alts, blocks, strict=False):
+            allele = alt if _describes(effect, changes, locus.ref, alt) else UNKNOWN_ALLELE
+            rows += _entries(allele, region, effect, genes, changes, details)
+        return rows
+
+    def is_silent(locus: Locus) -> bool:
+        info = locus.info
+        effect, changes = info[keys[1]], info.get(keys[3], "")
+        return (
+            effect == "synonymous_SNV"
+            and "\\" not in changes
+            and not _NEW_AMINO_ACID.search(changes)
+            and _describes(effect, changes, locus.ref, locus.alt)
+        )
+
+    return Dialect(
+        "ANNOVAR",
+        keys,
+        entry_columns(),
+        entries,
+        # Whatever is coding, as the block of a split record may be another ALT's.
+        missense_words=[(keys[1], "_"), (keys[1], "st")],
+        is_silent=is_silent,
+    )
+
+
+def _by_alt(alts: list[str], values: list[str]) -> tuple[list[str], list[list[str]]]:
+    """Each ALT's block of the values. Unless there is one for each, none is any ALT's."""
+    columns = [value.replace("\\x3b", ",").split("\t") for value in values]
+    for optional in columns[3:]:
+        optional += [""] * (len(columns[0]) - len(optional))
+    if any(len(column) != len(alts) for column in columns):
+        alts = [UNKNOWN_ALLELE] * len(columns[0])
+    return alts, [*map(list, zip(*columns, strict=False))]
+
+
+def _describes(effect: str, changes: str, ref: str, alt: str) -> bool:
+    """Whether the block can be this ALT's: `bcftools norm -m-` gives every ALT the first one."""
+    if found := _BASE_CHANGE.search(changes):
+        return _is_change((found[1] or found[2]) + found[3], ref, alt)
+    if effect.startswith("frameshift" if (len(ref) - len(alt)) % 3 == 0 else "nonframeshift"):
+        return False
+    return not (is_snv(ref, alt) and _LONGER_CHANGE.search(changes))
+
+
+@lru_cache(maxsize=1024)
+def _is_change(stated: str, ref: str, alt: str) -> bool:
+    pairs = [r + a for r, a in zip(ref.upper(), alt.upper(), strict=False) if r != a]
+    if len(ref) != len(alt) or len(pairs) != 1:
+        return False
+    strands = pairs[0], pairs[0].translate(_COMPLEMENT)
+    # A RefSeq transcript may have the ALT's base, and then the strand is unknown.
+    return stated in strands or stated in (pair[1] * 2 for pair in strands)
+
+
+def _splice_sites(region: str, alt: str, gene: str, details: str) -> Iterator[Entry]:
+    """With --splicing_threshold, `splicing` reaches beyond the two bases that make a site null."""
+    terms, found = vocabulary().annovar.terms, dict.fromkeys(_SITE.findall(details))
+    for transcript, hgvsc in found:
+        offsets = [int(offset or 0) for offset in _OFFSETS.findall(hgvsc[2:])]
+        is_beyond = offsets and (min(offsets) > 2 or max(offsets) < -2)
+        term = terms[f"{region}_beyond_the_site" if is_beyond else region]
+        yield entry(alt, term, gene, transcript, hgvsc=hgvsc)
+    if not found or len(found) < len(set(re.findall(r"[\w.]+:exon", details))):
+        yield entry(alt, terms[region], gene)
+
+
+def _entries(
+    alt: str, region: str, effect: str, genes: str, changes: str, details: str
+) -> list[Entry]:
+    symbols = (_GENE_DETAIL.sub("", genes) if "(" in genes else genes).split(",")
+    site, is_site_alone, whole = _terms(region, effect)
+    rows: list[Entry] = []
+    if site:
+        for gene in dict.fromkeys(symbols) if is_site_alone else symbols[-1:]:
+            rows += _splice_sites(site, alt, gene, f"{details},{genes}")
+        if is_site_alone:
+            return rows
+    changed, is_substitution = set(), "synonymous_SNV" in effect
+    for found in _CHANGE.findall(changes):
+        gene, transcript, base, position, new_base, hgvsc, hgvsp, before, residue, after = found
+        if position:  # ANNOVAR writes c.148G>A as c.G148A, unless it is told otherwise.
+            hgvsc = f"{position}%3D" if base == new_base else f"{position}{base}>{new_base}"
+        if residue and is_substitution:
+            term, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
+        else:
+            term, amino_acids = _terms("exonic", effect)[2], ""
+        changed.add(gene)
+        hgvsc = hgvsc and f"c.{hgvsc}"
+        rows.append(entry(alt, term, gene, transcript, "", hgvsp, amino_acids, hgvsc))
+    if whole and not changed.issuperset(symbols):
+        # Where the changes are listed, the stated effect is that of their genes alone.
+        term = vocabulary().annovar.terms["exonic"] if changed else whole
+        rows += [entry(alt, term, gene) for gene in dict.fromkeys(symbols) if gene not in changed]
+    return rows
+
+
+@lru_cache(maxsize=256)
+def _terms(region: str, effect: str) -> tuple[str, bool, str]:
+    """Any word for a splice site, whether that is all that is said, and the other consequences."""
+    terms = vocabulary().annovar.terms
+    # `exonic;splicing` is a splice site of another transcript, or of another gene.
+    sites = [word for word in region.split(",") if word in ("splicing", "ncRNA_splicing")]
+    regions = [word for word in region.split(",") if word not in sites]
+    stated, by_region = (
+        "&".join(terms[word] for word in words if word in terms)
+        for words in (effect.split(","), regions)
+    )
+    return sites[0] if sites else "", not stated and not regions, stated or by_region
