@@ -93,7 +93,6 @@ class Planner:
         self._score_reader = lru_cache(maxsize=_MOST_RULES)(partial(score_reader, layout))
         self._value_reader = lru_cache(maxsize=_MOST_RULES)(self._new_value_reader)
         self._reading = lru_cache(maxsize=_MOST_RULES)(self._new_reading)
-        self._rule_of_entry = lru_cache(maxsize=16)(self._gene_rules.of_ensembl_entry)
         self._tests_of = lru_cache(maxsize=64)(Rule.tests_of)
         self._needs_site = lru_cache(maxsize=64)(attrgetter("needs_site"))
         self._mitochondrial = lru_cache(maxsize=64)(mitochondria.without_nuclear_cutoffs)
@@ -120,7 +119,7 @@ class Planner:
         return RuleMemo(partial(self._for_names, names), 64)
 
     def _for_names(self, names: tuple[str, ...], labels: frozenset[Traits]) -> Plans:
-        rule = self._rule_of_entry(*names)
+        rule = self._gene_rules.of_ensembl_entry(*names)
         assert rule
         return self.by_rule[rule][labels]
 

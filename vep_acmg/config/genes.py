@@ -36,7 +36,7 @@ class GeneIndex:
                 self._by_name.setdefault(each.upper(), gene)
 
     def __contains__(self, name: str) -> bool:
-        return gene_key(name) in self._by_name
+        return self.has_any(name)
 
     def has_any(self, *names: str) -> bool:
         return not self._by_name.keys().isdisjoint(map(gene_key, names))

@@ -12,6 +12,7 @@ NAMES = (Field.SYMBOL, Field.GENE, Field.HGNC)
 class GeneRules:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
+        self.of_ensembl_entry = lru_cache(maxsize=16)(self._of_ensembl_entry)
         self._by_all_entries = lru_cache(maxsize=256)(self._of_all_entries)
 
     def find(self, gene: Gene) -> Rule:
@@ -21,7 +22,7 @@ class GeneRules:
             *{annotation.joined(NAMES) for annotation in gene.rows}
         )
 
-    def of_ensembl_entry(self, symbol: str, gene: str, hgnc: str) -> Rule | None:
+    def _of_ensembl_entry(self, symbol: str, gene: str, hgnc: str) -> Rule | None:
         """None if the gene's other entries must be looked at too."""
         if gene[:3] != "ENS":
             return None

@@ -57,8 +57,9 @@ class Offers:
         self._layout = layout
         # With digits blurred, changes at different residues share an answer.
         change = Field.AMINO_ACIDS, Field.HGVSP
-        answer = Derived(change[:1], plain_change)
-        if Field.AMINO_ACIDS not in layout.dialect.fields:
+        if Field.AMINO_ACIDS in layout.dialect.fields:
+            answer = Derived([Field.AMINO_ACIDS], plain_change)
+        else:
             answer = Derived(change, _substitution, Field.HGVSP)
         self._may_have_rival = Dissent(answer, _changing)
         self._misstated = [
