@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vep_acmg.config.packed import pack, unpack
+from vep_acmg.config.preparsed import read_config
 from vep_acmg.config.schema import Document
-from vep_acmg.config.yaml_reader import read_yaml
 from vep_acmg.errors import UsageError, did_you_mean
 from vep_acmg.rules.strength import SIGNS
 from vep_acmg.shipped import PRESETS
@@ -36,7 +36,7 @@ def presets() -> dict[str, list[Path]]:
 
 
 def description(files: list[Path]) -> str:
-    return "".join(read_yaml(file).get("description", "") for file in files)
+    return "".join(read_config(file).get("description", "") for file in files)
 
 
 def read_layers(names: Iterable[str]) -> list[Layer]:
@@ -62,7 +62,7 @@ def _expand(name: str, folder: Path, chain: tuple[Path, ...], preset: str) -> It
             files = " -> ".join(map(str, (*chain, path)))
             problem = f"a cycle, or more than {MAX_DEPTH} deep"
             raise UsageError(f"{chain[-1]}: extends: {problem}: {files}")
-        data = read_yaml(path)
+        data = read_config(path)
         extends = data.get("extends") if isinstance(data, dict) else None
         for parent in extends if isinstance(extends, list) else [extends]:
             if isinstance(parent, str):  # The schema reports anything else.

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-import yaml
-
 from vep_acmg.config.schema import Document
 from vep_acmg.rules.strength import LEVEL_NAMES, SIGNS
 
 
 def yaml_text(config: Document, width: int = 100) -> str:
+    import yaml
+
     return yaml.safe_dump(
         config, sort_keys=False, default_flow_style=None, width=width, allow_unicode=True
     )

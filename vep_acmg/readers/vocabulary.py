@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from vep_acmg.config.layers import DIALECTS
-from vep_acmg.config.yaml_reader import read_yaml
+from vep_acmg.config.preparsed import read_config
 from vep_acmg.model import Field
 from vep_acmg.readers.header import InfoTag
 
@@ -84,4 +84,4 @@ class Vocabulary(Struct):
 
 @cache
 def vocabulary() -> Vocabulary:
-    return msgspec.convert(read_yaml(DIALECTS), Vocabulary, strict=False)
+    return msgspec.convert(read_config(DIALECTS), Vocabulary, strict=False)

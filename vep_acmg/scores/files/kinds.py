@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from vep_acmg.config.layers import SCORE_FILES
-from vep_acmg.config.yaml_reader import read_yaml
+from vep_acmg.config.preparsed import read_config
 
 
 class Packed(Struct):
@@ -75,4 +75,4 @@ def _key(name: str) -> str:
 
 @cache
 def layouts() -> Layouts:
-    return msgspec.convert(read_yaml(SCORE_FILES), Layouts, strict=False)
+    return msgspec.convert(read_config(SCORE_FILES), Layouts, strict=False)
