@@ -60,7 +60,8 @@ class ToyWalk(Walk):
         steps = Answers(lambda labels: dict.fromkeys(wanted(labels), step))
         outcomes = Answers(lambda key: None if key[3] == BANDS[4] else key[3].code)
         usual = Derived((), lambda: steps)
-        super().__init__(divider.parts, None, usual, (), (MARK, LIST), outcomes, (Choice, Verdict))
+        order, asks_peers, classes = (MARK, LIST), Answers(bool), (Choice, Verdict)
+        super().__init__(divider.parts, None, usual, (), order, outcomes, asks_peers, classes)
 
     def shares(self, key):
         _, alts, *found = key

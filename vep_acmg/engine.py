@@ -96,6 +96,7 @@ class Engine(Walk):
             unusual_contigs=mitochondria.CONTIGS,
             order=TIE_BREAK,
             outcomes=RuleMemo(self._new_decision),
+            asks_peers=RuleMemo(genes.needs_peers),
             classes=(GeneCall, AlleleCall),
         )
         self._on_peer = RuleMemo(self._new_plan_on_peer)
@@ -162,8 +163,6 @@ class Engine(Walk):
         ranked: Ranked | None,
     ) -> GeneCall:
         """Judge the gene's other principal transcripts too, less the first one's MANE partner."""
-        if not genes.needs_peers(first.decision):
-            return first
         peers: dict[Decision, GeneCall] = {}  # A decision that is repeated adds nothing.
         plan, own = first.plan, annotations.transcript_ids(first.annotation, gene)
         for row in sorted(gene.rows, key=_by_transcript):

@@ -25,8 +25,8 @@ def plain_number(span: Span) -> cython.double:
     start = span.start
     negative: Size = start < span.end and start[0] == ord("-")
     digits: Size = 0
-    whole: cython.double = 0
-    divisor: cython.double = 0  # Until the decimal point.
+    whole: cython.longlong = 0
+    divisor: cython.longlong = 0  # Until the decimal point.
     for offset in range(negative, span.end - start):
         if 48 <= start[offset] <= 57 and digits < 15:
             whole, divisor, digits = whole * 10 + (start[offset] - 48), divisor * 10, digits + 1
@@ -34,7 +34,8 @@ def plain_number(span: Span) -> cython.double:
             divisor = 1
         else:
             return NAN
-    return (-whole if negative else whole) / max(divisor, 1) if digits else NAN
+    number = cython.cast(cython.double, whole) / max(divisor, 1) if digits else NAN
+    return -number if negative else number
 
 
 @cython.cclass

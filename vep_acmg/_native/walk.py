@@ -74,6 +74,7 @@ class Walk:
     largest: cython.Py_ssize_t
     lowest: cython.Py_ssize_t
     outcomes: Mapping[tuple[Any, ...], Any]
+    asks_peers: Mapping[Any, bool]
     choice: type
     verdict: type
 
@@ -85,11 +86,13 @@ class Walk:
         unusual_contigs: Iterable[str],  # On these, `steps_for` is always asked.
         order: tuple[int, int],  # The two fields by which `leading` picks among rows.
         outcomes: Mapping[tuple[Any, ...], Any],  # By `Values.key(step, findings)`; None for none.
+        asks_peers: Mapping[Any, bool],  # By a first row's outcome.
         classes: tuple[type[Choice], type[Verdict]],
     ) -> None:
         self.parts, self.sieve, self.outcomes = parts, sieve, outcomes
         self.usual_steps, self.unusual_contigs = usual_steps, frozenset(unusual_contigs)
         (self.largest, self.lowest), (self.choice, self.verdict) = order, classes
+        self.asks_peers = asks_peers
 
     def verdicts(self, record: Any, neighbours: Sequence[Any] = ()) -> list[Any]:
         """Of those of the record's parts that have one. `neighbours` are the records nearby."""
@@ -175,7 +178,8 @@ class Walk:
         if choice is None:
             return step.summary
         has_others: cython.bint = len(rows) < len(group.rows) and len(step.peers) > 0
-        if has_others and (relabelled or group.having(step.peers) != rows):
+        asks: cython.bint = has_others and cached(self.asks_peers, choice.outcome)
+        if asks and (relabelled or group.having(step.peers) != rows):
             return self.with_peers(part, group, choice, rows, relabelled)
         return choice
 

@@ -11,17 +11,20 @@ from vep_acmg.readers.dialects.base import (
     Entry,
     entry,
     entry_columns,
+    is_odd,
+    safe,
     substitution_term,
 )
 from vep_acmg.readers.spellings import is_snv
 from vep_acmg.readers.vocabulary import vocabulary
 
 # Each GENE:TRANSCRIPT:exon3:c.A701T:p.K234M of a list, with the parts of any substitution.
+# An empty last choice makes a group optional, and is quicker than `?`.
 _CHANGE = re.compile(
     r"""(?<![^,]) ([^:,]*+) : ([^:,]++)
     (?: :(?![cp]\.) [^:,]*+ )*
-    (?: :c\. (?: ([ACGT]) (\d++) ([ACGT]) (?![^:,]) | ([^:,]*+) ) )?
-    (?: [^,]*? :(p\. (?: ([A-Z]) (\d++) ([A-Z*]) (?![^:,]) | [^:,]*+ )) )?
+    (?: :c\. ([ACGT]) (\d++) ([ACGT]) (?![^:,]) | :(c\.[^:,]++) | )
+    (?: [^,]*? :(p\. (?: ([A-Z]) (\d++) ([A-Z*]) (?![^:,]) | [^:,]*+ )) | )
     [^,]*+ ,?""",
     re.VERBOSE,
 )
@@ -33,29 +36,28 @@ _SITE = re.compile(r"([\w.]+):exon\d+:(c\.[^,()]+)")
 _OFFSETS = re.compile(r"(?:^|_)[-*]?\d+([-+]\d{1,9})?")
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
+Block = tuple[str, ...]  # What the tags say of one ALT, in the order of the keys.
+
 
 def dialect(keys: list[str]) -> Dialect:
     """`keys` are those of the region, the effect, the genes, the changes and the details."""
 
+    region, effect, genes, changes, details = keys
+
     def entries(locus: Locus) -> list[Entry]:
-        info, alts = locus.info, locus.alt.split(",")
-        blocks = [[info.get(key, "") for key in keys]]
-        if len(alts) > 1 or "\t" in (whole := "".join(blocks[0])) or "\\" in whole:
-            alts, blocks = _by_alt(alts, blocks[0])
-        rows: list[Entry] = []
-        for alt, (region, effect, genes, changes, details) in zip(alts, blocks, strict=False):
-            allele = alt if _describes(effect, changes, locus.ref, alt) else UNKNOWN_ALLELE
-            rows += _entries(allele, region, effect, genes, changes, details)
-        return rows
+        get, ref, alt = locus.info.get, locus.ref, locus.alt
+        block = get(region, ""), get(effect, ""), get(genes, ""), get(changes, ""), get(details, "")
+        if "," in alt or "\\" in (text := "".join(block)) or is_odd(text):
+            return [safe(row) for each in _by_alt(alt, block) for row in _entries(ref, *each)]
+        return _entries(ref, alt, block)
 
     def is_silent(locus: Locus) -> bool:
-        info = locus.info
-        effect, changes = info[keys[1]], info.get(keys[3], "")
+        said, listed = locus.info[effect], locus.info.get(changes, "")
         return (
-            effect == "synonymous_SNV"
-            and "\\" not in changes
-            and not _NEW_AMINO_ACID.search(changes)
-            and _describes(effect, changes, locus.ref, locus.alt)
+            said == "synonymous_SNV"
+            and "\\" not in listed
+            and not _NEW_AMINO_ACID.search(listed)
+            and _describes(said, listed, locus.ref, locus.alt)
         )
 
     return Dialect(
@@ -64,19 +66,20 @@ def dialect(keys: list[str]) -> Dialect:
         entry_columns(),
         entries,
         # Whatever is coding, as the block of a split record may be another ALT's.
-        missense_words=[(keys[1], "_"), (keys[1], "st")],
+        missense_words=[(effect, "_"), (effect, "st")],
         is_silent=is_silent,
     )
 
 
-def _by_alt(alts: list[str], values: list[str]) -> tuple[list[str], list[list[str]]]:
+def _by_alt(alt: str, values: Block) -> Iterator[tuple[str, Block]]:
     """Each ALT's block of the values. Unless there is one for each, none is any ALT's."""
+    alts = alt.split(",")
     columns = [value.replace("\\x3b", ",").split("\t") for value in values]
     for optional in columns[3:]:
         optional += [""] * (len(columns[0]) - len(optional))
     if any(len(column) != len(alts) for column in columns):
         alts = [UNKNOWN_ALLELE] * len(columns[0])
-    return alts, [*map(list, zip(*columns, strict=False))]
+    return zip(alts, zip(*columns, strict=False), strict=False)
 
 
 def _describes(effect: str, changes: str, ref: str, alt: str) -> bool:
@@ -110,9 +113,10 @@ def _splice_sites(region: str, alt: str, gene: str, details: str) -> Iterator[En
         yield entry(alt, terms[region], gene)
 
 
-def _entries(
-    alt: str, region: str, effect: str, genes: str, changes: str, details: str
-) -> list[Entry]:
+def _entries(ref: str, alt: str, block: Block) -> list[Entry]:
+    region, effect, genes, changes, details = block
+    if not _describes(effect, changes, ref, alt):
+        alt = UNKNOWN_ALLELE
     symbols = (_GENE_DETAIL.sub("", genes) if "(" in genes else genes).split(",")
     site, is_site_alone, whole = _terms(region, effect)
     rows: list[Entry] = []
@@ -125,13 +129,12 @@ def _entries(
     for found in _CHANGE.findall(changes):
         gene, transcript, base, position, new_base, hgvsc, hgvsp, before, residue, after = found
         if position:  # ANNOVAR writes c.148G>A as c.G148A, unless it is told otherwise.
-            hgvsc = f"{position}%3D" if base == new_base else f"{position}{base}>{new_base}"
+            hgvsc = f"c.{position}%3D" if base == new_base else f"c.{position}{base}>{new_base}"
         if residue and is_substitution:
             term, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
         else:
             term, amino_acids = _terms("exonic", effect)[2], ""
         changed.add(gene)
-        hgvsc = hgvsc and f"c.{hgvsc}"
         rows.append(entry(alt, term, gene, transcript, "", hgvsp, amino_acids, hgvsc))
     if whole and not changed.issuperset(symbols):
         # Where the changes are listed, the stated effect is that of their genes alone.

@@ -1,7 +1,7 @@
 """`--assume-missense`: a file with no consequences, whose user vouches for them."""
 
 from vep_acmg.model import Locus
-from vep_acmg.readers.dialects.base import Dialect, Entry, entry, entry_columns, listed
+from vep_acmg.readers.dialects.base import Dialect, Entry, entry, entry_columns, listed, safe
 from vep_acmg.readers.header import Header
 from vep_acmg.readers.vocabulary import vocabulary
 
@@ -15,7 +15,7 @@ def dialect(header: Header) -> Dialect:
         written = listed(locus.info.get(keys[0], "")) if keys else set()
         genes = {gene.partition(":")[0] for gene in written}  # ClinVar adds `:id`.
         return [
-            entry(alt, "missense_variant", gene)
+            safe(entry(alt, "missense_variant", gene))
             for alt in locus.alt.split(",")
             if len(alt) == len(locus.ref)  # An indel cannot be missense.
             for gene in sorted(genes) or [""]

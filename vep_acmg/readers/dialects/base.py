@@ -65,24 +65,20 @@ def entry(
     hgvsc: str = "",
     residue: str = "",
 ) -> Entry:
-    """One annotation, for a dialect that has no table of its own. Our tags will repeat its text."""
-    symbol, gene_id = ("", gene) if gene.startswith("ENSG") else (gene, "")
-    cells = (
-        allele,
-        consequence,
-        symbol,
-        gene_id,
-        feature,
-        biotype,
-        hgvsp,
-        amino_acids,
-        hgvsc,
-        residue,
-    )
+    """One annotation, for a dialect that has no table of its own. It is yet to be made `safe`."""
+    symbol, name = ("", gene) if gene[:4] == "ENSG" else (gene, "")
+    return allele, consequence, symbol, name, feature, biotype, hgvsp, amino_acids, hgvsc, residue
+
+
+def safe(cells: Entry) -> Entry:
+    """Our tags will repeat its text, which must not break them up."""
     text = "".join(cells)
-    if "|" in text or "," in text or ";" in text or " " in text or "\t" in text:
-        return [_UNSAFE.sub("_", cell) for cell in cells]
-    return cells
+    return [_UNSAFE.sub("_", cell) for cell in cells] if "," in text or is_odd(text) else cells
+
+
+def is_odd(text: str) -> bool:
+    """Whether it has a character, other than a comma, that no cell may hold."""
+    return "|" in text or ";" in text or " " in text or "\t" in text
 
 
 def listed(text: str) -> set[str]:

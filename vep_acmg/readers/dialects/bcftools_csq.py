@@ -11,6 +11,7 @@ from vep_acmg.readers.dialects.base import (
     Entry,
     entry,
     entry_columns,
+    safe,
     substitution_term,
 )
 from vep_acmg.readers.header import Header
@@ -85,4 +86,5 @@ def _entries(allele: str, items: list[_Item]) -> Iterator[Entry]:
         if hgvsp and substitution_term(before, residue, after) == "start_lost":
             consequence = consequence.replace("missense", "start_lost")
         amino_acids = f"{before}/{after}" if after else before
-        yield entry(allele, consequence, gene, transcript, biotype, hgvsp, amino_acids, "", residue)
+        cells = allele, consequence, gene, transcript, biotype, hgvsp, amino_acids
+        yield safe(entry(*cells, residue=residue))

@@ -11,6 +11,7 @@ from vep_acmg.readers.dialects.base import (
     entry,
     entry_columns,
     listed,
+    safe,
     substitution_term,
 )
 from vep_acmg.readers.header import Header
@@ -55,4 +56,4 @@ def _entries(
     if changes and "-1" in residues:  # dbNSFP's mark for a splice site.
         terms.add(("splice_donor_variant&splice_acceptor_variant", ""))
     for gene, (term, amino_acids) in product(genes or [""], sorted(terms)):
-        yield entry(allele, term, gene, amino_acids=amino_acids, residue=residue)
+        yield safe(entry(allele, term, gene, amino_acids=amino_acids, residue=residue))
