@@ -1,6 +1,7 @@
 """The names of a config's genes. tests/cases/genes has what they mean for calls."""
 
 import json
+import random
 import subprocess
 import sys
 import tracemalloc
@@ -9,6 +10,7 @@ import pytest
 from support import ROOT, run
 
 from vep_acmg import annotate_file, load_config
+from vep_acmg.config.packed import PackedNames
 from vep_acmg.config.policy import Policy, load_policy
 from vep_acmg.errors import UsageError
 
@@ -139,3 +141,14 @@ def test_a_fault_in_the_last_of_many_genes_is_found_on_loading(tmp_path):
     (later := tmp_path / "later.yaml").write_text("genes: {TTN: {transcript: NM_1}}")
     with pytest.raises(UsageError, match=r"many\.yaml: genes\.TTN\.tools\.REVEL\.PP3: .* outside"):
         load_policy([path, later])
+
+
+def test_packed_names_answer_as_a_dict_does():
+    """So few letters make words that begin and end others, and enough of them share each page."""
+    draw = random.Random(1)
+    words = ["".join(draw.choices("AB1:", k=draw.randint(1, 9))) for _ in range(60_000)]
+    packed, plain = PackedNames(), {}
+    for word, meaning in zip(words[:40_000], reversed(words), strict=False):
+        packed.add(word, meaning)
+        plain.setdefault(word, meaning)
+    assert [packed.get(word) for word in words] == [plain.get(word, "") for word in words]

@@ -27,7 +27,7 @@ class GeneNames(NamedTuple):
         return tuple(filter(None, (self.hgnc, self.ensembl, self.ncbi)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def identify(name: str) -> GeneNames | None:
     """The gene with this symbol, former symbol or id, in any case. A bare number is NCBI's id.
 

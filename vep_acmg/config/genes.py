@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from vep_acmg.config.names import gene_key
-from vep_acmg.config.packed import unpack
+from vep_acmg.config.packed import PackedNames, unpack
 from vep_acmg.config.schema import Document
 from vep_acmg.errors import BadSetting
 from vep_acmg.gene_names import GeneNames, former_owners, identify, is_id, near_symbols
@@ -22,24 +22,34 @@ class _Gene(Struct, gc=False):
 class GeneIndex:
     def __init__(self, aliases: Mapping[str, Sequence[str]]) -> None:
         """Takes each gene that the config names, with its aliases. Those with aliases go first."""
-        self._by_name: dict[str, _Gene] = {}
-        in_table: dict[GeneNames, _Gene] = {}
+        self._by_name: dict[str, _Gene] = {}  # By the config's names.
+        self._by_any_name = PackedNames()  # From those and HGNC's, to one of those.
+        in_table: dict[str, _Gene] = {}
         for name, others in aliases.items():
-            if not (gene := self._by_name.get(name)):
-                known = _identify_listed(name, others)
-                gene = in_table.setdefault(known, _Gene(known.symbol)) if known else _Gene("")
+            gene = self._by_name.get(name) or self._gene_for(name, others, in_table)
             gene.spellings += (name, *others)
             for each in (name, *others):
                 self._by_name.setdefault(each, gene)
-        for known, gene in in_table.items():
-            for each in (known.symbol, *known.ids, *known.former):
-                self._by_name.setdefault(each.upper(), gene)
+                self._by_any_name.add(each, each)
+
+    def _gene_for(self, name: str, aliases: Sequence[str], in_table: dict[str, _Gene]) -> _Gene:
+        if not (known := _identify_listed(name, aliases)):
+            return _Gene("")
+        if known.symbol not in in_table:
+            symbol = name if name == known.symbol else known.symbol  # One object for both.
+            in_table[symbol] = _Gene(symbol)
+            for each in {*map(str.upper, (symbol, *known.ids, *known.former))} - {name}:
+                self._by_any_name.add(each, name)
+        return in_table[known.symbol]
+
+    def _find(self, key: str) -> _Gene | None:
+        return self._by_name.get(key) or self._by_name.get(self._by_any_name.get(key))
 
     def __contains__(self, name: str) -> bool:
         return self.has_any(name)
 
     def has_any(self, *names: str) -> bool:
-        return not self._by_name.keys().isdisjoint(map(gene_key, names))
+        return any(map(self._by_any_name.get, map(gene_key, names)))
 
     def is_known(self, name: str) -> bool:
         """Whether HGNC's table has one of the config's genes."""
@@ -53,16 +63,14 @@ class GeneIndex:
     def spellings(self, names: Iterable[str]) -> frozenset[str]:
         """The config's names for the gene that has these. An id outranks a symbol."""
         keys = [*map(gene_key, names)]
-        if self._by_name.keys().isdisjoint(keys):
+        found = {key: gene for key in keys if (gene := self._find(key))}
+        if not found:
             return frozenset()
-        if len(keys) == 1:
-            return frozenset(self._by_name[keys[0]].spellings)
-        found = [key for key in keys if key in self._by_name]
-        meant = [key for key in found if not self.is_known(key)]
-        if best := min(filter(self.is_known, found), key=_trust, default=None):
+        meant = [gene for gene in found.values() if not gene.symbol]
+        if best := min((key for key in found if found[key].symbol), key=_trust, default=None):
             outranked = not is_id(best) and any(map(identify, filter(is_id, keys)))
-            meant += [] if outranked else [best]
-        return frozenset().union(*(self._by_name[key].spellings for key in meant))
+            meant += [] if outranked else [found[best]]
+        return frozenset().union(*(gene.spellings for gene in meant))
 
     def warnings(self, names: Iterable[str]) -> Iterator[str]:
         unknown = [name for name in names if not self.is_known(name)]

@@ -96,7 +96,7 @@ class Policy:
         self.gene_index = GeneIndex(aliases | dict.fromkeys(unlisted, ()))
         unknown = (gene for gene in unlisted if not self.gene_index.is_known(gene))
         self._id_roles = set(map(gene_role, unknown)) - {"symbol"}
-        self._rule_for = lru_cache(maxsize=512)(self._build_rule)
+        self._rule_for = lru_cache(maxsize=256)(self._build_rule)
 
         with self._blaming():
             default = convert(self._layers[0][1], ConfigSection)

@@ -75,6 +75,7 @@ def rewrite(
         source.refuse_appending(file)
         widen_pipe(file.fileno())
         file.write(pack(header))
+        del header  # It holds the config, which may be large, and each worker would keep it.
         for output, result in results:
             file.write(output)
             file.flush()
