@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize, PyUnicode_DATA, PyUnicode_New
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_New
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.vep_acmg._native.info_types import Key
-from cython.cimports.vep_acmg._native.spans import decode
+from cython.cimports.vep_acmg._native.spans import decode, span_of
 
 Pointer = cython.typedef(cython.p_const_char)
 Size = cython.typedef(cython.Py_ssize_t)
@@ -21,11 +21,10 @@ class Keys:
         self.names = list(names)
         self.memory = bytearray(len(names) * cython.sizeof(Key))
         keys = cython.cast(cython.pointer[Key], cython.cast(cython.p_char, self.memory))
-        size: Size = 0
         for index in reversed(range(len(names))):
-            text: Pointer = PyUnicode_AsUTF8AndSize(self.names[index], cython.address(size))
-            initial: cython.uchar = text[0]
-            keys[index] = Key(text, size, index, self.by_initial[initial])
+            name = span_of(self.names[index])
+            initial: cython.uchar = name.start[0]
+            keys[index] = Key(name.start, name.end - name.start, index, self.by_initial[initial])
             self.by_initial[initial] = keys + index
 
     def of_item(self, start: Pointer, end: Pointer) -> cython.pointer[Key]:
