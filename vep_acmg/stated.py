@@ -54,6 +54,9 @@ def judge_stated(
     given = frozenset(values.keys() & engine.layout.file_fields)
     if not (call := judge_given(_engine_for(policy, given), values, fields)):
         raise UsageError(f"'{stated.consequence}' is not a consequence within a transcript")
+    if not call.decision.case.rule.wanted:
+        gene = call.gene or "a variant with no gene"
+        raise UsageError(f"{gene} has no rule of its own, so `panel_genes_only` leaves it unjudged")
     warnings = [
         f"{tool}={values[tool]} is not used: its two parts give {score.text}"
         for tool, score in _differing(call, (t for t in values if policy.tools[t].ratio_of), values)

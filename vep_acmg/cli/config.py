@@ -74,8 +74,9 @@ def _check(args: argparse.Namespace) -> None:
         policy.check()
         lookup = open_lookup(policy)
         options.warned(policy)
+        general = policy.consensus if policy.default.wanted else "none"
         print(
-            f"{' + '.join(configs) or 'default'}: OK (general rule: {policy.consensus}; "
+            f"{' + '.join(configs) or 'default'}: OK (general rule: {general}; "
             f"gene rules: {len(policy.genes)}; specifications: {len(policy.specifications)})"
         )
         for note in lookup.notes if lookup else ():

@@ -10,6 +10,7 @@ from vep_acmg.config.policy import Policy
 from vep_acmg.errors import UsageError
 from vep_acmg.model import Band
 from vep_acmg.reports.calls import own_policy
+from vep_acmg.reports.changes import note_changes, unwanted
 from vep_acmg.rules.conditions import Reaches
 from vep_acmg.rules.consequences import Kind, kind_of, terms_of
 from vep_acmg.rules.notes import Note
@@ -96,9 +97,11 @@ def causes_of_one(judged: Judged, other: Run, is_new: bool) -> list[Cause]:
     scored = [tool for tool in judged.tools if judged.score(tool)[0]]
     if judged.notes & _UNTIED:
         return [_UNTIED_CAUSE]
+    if (rule := other.rule_for(judged.entry)) and not rule.wanted:
+        return [(Moved.RULE, unwanted(side))]
     if judged.kind is Kind.MISSENSE or not scored:  # Missense is judged even with no score.
         return [(Moved.TRANSCRIPT, f"the {side} file has no missense in this gene")]
-    names, rule = " or ".join(scored), other.rule_for(judged.entry)
+    names = " or ".join(scored)
     read = [tool for tool in scored if not rule or tool in _tools(rule, judged.kind)]
     if not read:
         return [(Moved.RULE, f"the {side} rule does not weigh {names} here")]
@@ -210,11 +213,7 @@ def _settings(old: Rule, new: Rule, was: Kind, now: Kind, capped: int) -> list[s
 def _other_causes(old: Judged, new: Judged) -> Iterator[Cause]:
     """Such as a neighbour in the codon, another transcript or gene, or a new release."""
     was, now = old.run.provenance, new.run.provenance
-    said = ["no score, transcript or rule is seen to move"]
-    if notes := new.notes - old.notes:
-        said.append(f"now noted {', '.join(sorted(notes))}")
-    if notes := old.notes - new.notes:
-        said.append(f"no longer {', '.join(sorted(notes))}")
+    said = ["no score, transcript or rule is seen to move", *note_changes(old.notes, new.notes)]
     if was.version and now.version and was.version != now.version:
         said.append(f"vep-acmg {was.version} -> {now.version}")
     if was.config_sha256 != now.config_sha256 and not (old.run.is_exact and new.run.is_exact):

@@ -1,18 +1,14 @@
 """The changes that `compare` finds, between two rules or two files: counted, and in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from msgspec import Struct, field
 
 from vep_acmg.reports.calls import Drift, LookUps
 from vep_acmg.rules.decision import Status
 from vep_acmg.writers.plain import aligned
-from vep_acmg.writers.stored import (
-    EARNED,
-    NOT_JUDGED,
-    points_outcome,
-)
+from vep_acmg.writers.stored import EARNED, NOT_JUDGED, points_outcome
 
 COLUMNS = ("CHROM", "POS", "REF", "ALT", "Gene", "Old", "New", "Scores", "Why")
 EXAMPLES = 20
@@ -66,6 +62,16 @@ class Changes(Struct):
         )
         if self.rows > len(self.examples):
             yield f"... and {self.rows - len(self.examples):,} more; --changes FILE lists them all."
+
+
+def note_changes(old: Set[str], new: Set[str]) -> Iterator[str]:
+    for words, notes in ("now noted", new - old), ("no longer", old - new):
+        if notes:
+            yield f"{words} {', '.join(sorted(notes))}"
+
+
+def unwanted(side: str) -> str:
+    return f"the {side} config has `panel_genes_only`, and no rule for this gene"
 
 
 def _place(pair: tuple[str, str]) -> list[int]:

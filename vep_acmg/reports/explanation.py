@@ -313,10 +313,13 @@ def _tags_alone(review: Review, allele: StoredCall) -> Iterator[Step]:
 
 
 def _unjudged(review: Review, record: Locus) -> Iterator[Step]:
+    why = "This one is neither"
+    if review.policy and not review.policy.default.wanted:
+        why += ", or `panel_genes_only` leaves its gene out for having no rule of its own"
     yield (
         "Why",
         "An allele is judged if it is missense, or if it lies in a transcript and has a score "
-        "that the rule weighs for its consequence, such as SpliceAI. This one is neither, "
+        f"that the rule weighs for its consequence, such as SpliceAI. {why}, "
         "which is no evidence that it is benign.",
     )
     if review.annotator:

@@ -23,6 +23,7 @@ from vep_acmg.scores import requirements
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.lookup import open_lookup
 from vep_acmg.writers.plain import aligned
+from vep_acmg.writers.tags import general_rule
 from vep_acmg.writers.tally import ADVICE
 
 # Of records, by what was seen and in which tool, field or table.
@@ -44,6 +45,7 @@ _has_digit = re.compile(r"\d").search
 class Inspection:
     def __init__(self, header: bytes, policy: Policy, assume_missense: bool) -> None:
         self._policy, self._vouched = policy, assume_missense
+        self._scope = "" if policy.default.wanted else " in a gene that has a rule"
         self._header = Header(header)
         self._layout = layout = Layout.of_vcf(self._header, policy.tools, assume_missense=True)
         layout.with_files(open_lookup(policy, self._header))
@@ -106,12 +108,12 @@ class Inspection:
             refusals.append("the file is broken, and the counts stop short of the fault")
         yield ""
         outcome = "refuses" if refusals else "accepts"
-        yield f"With the rule {self._policy.consensus}, annotate {outcome} this file."
+        yield f"With the rule {general_rule(self._policy)}, annotate {outcome} this file."
         yield from (f"- {line}" for line in (*refusals, *self._advice(counts)))
 
     def _overview(self, counts: Counts) -> Iterator[tuple[str, str]]:
         missense = "taken for missense" if self._layout.dialect.assumed else "missense"
-        yield "Records", f"{counts[_RECORDS]:,} ({counts[_MISSENSE]:,} {missense})"
+        yield "Records", f"{counts[_RECORDS]:,} ({counts[_MISSENSE]:,} {missense}{self._scope})"
         for index, dialect in enumerate(self._layout.dialects):
             where = ""
             if not dialect.assumed:
@@ -178,7 +180,7 @@ class Inspection:
     def _advice(self, counts: Counts) -> Iterator[str]:
         layout = self._layout
         if counts[_RECORDS] and not counts[_MISSENSE]:
-            yield "no record is missense"
+            yield f"no record is missense{self._scope}"
         for tool in self._policy.chosen_tools():
             if tool in layout.fields and counts[_MISSENSE] and not counts["filled", tool]:
                 yield from self._remedies(f"no missense record has a usable {tool}", tool, counts)

@@ -8,21 +8,15 @@ from vep_acmg.engine import AlleleCall, GeneCall
 from vep_acmg.io.batches import Batch
 from vep_acmg.model import Field, Score
 from vep_acmg.reports.calls import Review, gene_call, outcome_of
-from vep_acmg.reports.changes import EXAMPLES, Changes
+from vep_acmg.reports.changes import EXAMPLES, Changes, note_changes, unwanted
 from vep_acmg.rules.tools import Tool
 from vep_acmg.writers.spreadsheet import as_tsv
-from vep_acmg.writers.stored import (
-    NOT_JUDGED,
-    StoredCall,
-    entry_outcome,
-    gene_of,
-    points_outcome,
-)
+from vep_acmg.writers.stored import NOT_JUDGED, StoredCall, entry_outcome, gene_of, points_outcome
 
-# By ALT, the outcome in the per-ALT tags, and each gene's.
-Outcomes = dict[str, tuple[str, dict[str, str]]]
+Outcome = tuple[str, dict[str, str]]  # That in the per-ALT tags, and each gene's.
+Outcomes = dict[str, Outcome]  # By ALT.
 
-_UNJUDGED: tuple[str, dict[str, str]] = NOT_JUDGED, {}
+_UNJUDGED: Outcome = NOT_JUDGED, {}
 
 
 class Comparison:
@@ -54,7 +48,7 @@ class Comparison:
                     changes.changed += 1
                     changes.rows += len(_changed_genes(before[1], after[1]))
                     if len(rows) < self._rows_wanted:
-                        rows += _rows(record, alt, before, after, old_calls, new_calls)
+                        rows += self._rows(record, alt, before, after, old_calls, new_calls)
         self._rows_wanted -= len(rows)
         changes.transitions.update(pairs)
         changes.examples = rows[:EXAMPLES]
@@ -67,6 +61,34 @@ class Comparison:
         old, new = self._old, self._new
         of_files = old.file_warnings(total.old_look_ups) + new.file_warnings(total.new_look_ups)
         return [*dict.fromkeys([*old.warnings, *new.warnings, *of_files, *total.drift.warnings()])]
+
+    def _rows(
+        self,
+        record: Record,
+        alt: str,
+        before: Outcome,
+        after: Outcome,
+        old_calls: list[AlleleCall],
+        new_calls: list[AlleleCall],
+    ) -> Iterator[Sequence[str]]:
+        """One for each gene whose call changes. Old and New are the per-ALT tags' outcomes."""
+        site = (*record.site()[:2], record.ref, alt)
+        for gene in _changed_genes(before[1], after[1]):
+            was, now = before[1].get(gene, NOT_JUDGED), after[1].get(gene, NOT_JUDGED)
+            old, new = gene_call(old_calls, alt, gene), gene_call(new_calls, alt, gene)
+            other = (self._new if old else self._old).policy
+            if was != (outcome_of(old.decision) if old else NOT_JUDGED):
+                why = ["the tags are not what the file's own rule gives now"]
+            elif old and new:
+                why = [*_reasons(old, new)] or ["the rule's conditions differ"]
+            elif other and not other.rule_for(gene).wanted:
+                why = [unwanted("new" if old else "old")]
+            else:
+                why = [f"only the {'old' if old else 'new'} rule weighs a score that it has"]
+            if (was, now) != (before[0], after[0]):
+                why.insert(0, f"in this gene alone {was} -> {now}")
+            scores = ", ".join(map(" ".join, _deciding_values(old, new).items()))
+            yield (*site, gene, before[0], after[0], scores, "; ".join(why))
 
 
 def _plainly_same(old: list[AlleleCall], new: list[AlleleCall]) -> bool:
@@ -91,31 +113,6 @@ def _changed_genes(before: dict[str, str], after: dict[str, str]) -> list[str]:
     return [gene for gene in genes if before.get(gene) != after.get(gene)] or [*genes][:1]
 
 
-def _rows(
-    record: Record,
-    alt: str,
-    before: tuple[str, dict[str, str]],
-    after: tuple[str, dict[str, str]],
-    old_calls: list[AlleleCall],
-    new_calls: list[AlleleCall],
-) -> Iterator[Sequence[str]]:
-    """One for each gene whose call changes. Old and New are the per-ALT tags' outcomes."""
-    site = (*record.site()[:2], record.ref, alt)
-    for gene in _changed_genes(before[1], after[1]):
-        was, now = before[1].get(gene, NOT_JUDGED), after[1].get(gene, NOT_JUDGED)
-        old, new = gene_call(old_calls, alt, gene), gene_call(new_calls, alt, gene)
-        if was != (outcome_of(old.decision) if old else NOT_JUDGED):
-            why = ["the tags are not what the file's own rule gives now"]
-        elif old and new:
-            why = [*_reasons(old, new)] or ["the rule's conditions differ"]
-        else:
-            why = [f"only the {'old' if old else 'new'} rule weighs a score that it has"]
-        if (was, now) != (before[0], after[0]):
-            why.insert(0, f"in this gene alone {was} -> {now}")
-        scores = ", ".join(f"{tool} {value}" for tool, value in _deciding_values(old, new).items())
-        yield (*site, gene, before[0], after[0], scores, "; ".join(why))
-
-
 def _reasons(old: GeneCall, new: GeneCall) -> Iterator[str]:
     settings = zip(_settings(old), _settings(new), strict=True)
     yield from (f"{name} {a} -> {b}" for (name, a), (_, b) in settings if a != b and a and b)
@@ -128,10 +125,7 @@ def _reasons(old: GeneCall, new: GeneCall) -> Iterator[str]:
         elif was.band.points != now.band.points and all(tool in each for each in by_cutoffs):
             before, after = points_outcome(was.band.points), points_outcome(now.band.points)
             yield f"{tool} earns {before} -> {after}"
-    if notes := new.decision.notes - old.decision.notes:
-        yield f"now noted {', '.join(sorted(notes))}"
-    if notes := old.decision.notes - new.decision.notes:
-        yield f"no longer {', '.join(sorted(notes))}"
+    yield from note_changes(old.decision.notes, new.decision.notes)
 
 
 def _calibrations(call: GeneCall) -> list[Tool]:

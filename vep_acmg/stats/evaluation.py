@@ -82,7 +82,7 @@ def evaluate(labelled: Labelled, bootstraps: int = RESAMPLES, seed: int = 0) -> 
         dict(labelled.left_out),
         labelled.fields,
         labelled.ignored,
-        str(labelled.policy.consensus),
+        str(labelled.policy.consensus) if labelled.policy.default.wanted else "none",
         bool(labelled.policy.gene_names),
         _result((variant.pathogenic, variant.points) for variant in variants),
         {

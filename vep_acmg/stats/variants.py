@@ -61,6 +61,7 @@ class Labelled:
 
 # A label's text, the gene, the rule's points, and each tool's score.
 _Judged = tuple[str, str, int | None, dict[str, Score]]
+_UNWANTED = "in a gene that `panel_genes_only` leaves out"
 
 
 def read_labelled(
@@ -88,6 +89,7 @@ def read_labelled(
             table = read_table(path, [label] if label else LABEL_COLUMNS, name)
             layout, places = layout_of(table.header, policy)
             judged = list(_from_table(table, layout, places, policy, label, gene_column))
+            left_out[_UNWANTED] = len(table.rows) - len(judged)
 
     labels, uncertain = read_labels([text for text, *_ in judged])
     left_out += uncertain
@@ -146,12 +148,14 @@ def _from_table(
         for place in field.places
         if not field.parts
     }
-    engine = Engine(layout, policy)
+    engine = Engine(layout, policy, always=True)
     for at, line in enumerate(table.rows):
         values = {name: column[at] for name, column in cells.items()}
         fields = {Field.CONSEQUENCE: Kind.MISSENSE, Field.SYMBOL: genes[at]}
         call = judge_given(engine, values, fields)
         assert call  # A missense variant is always judged.
+        if not call.decision.case.rule.wanted:
+            continue
         # Each tool is also measured on its own cut-offs, which a mitochondrial gene's call lacks.
         nuclear = call
         if call.decision.case.rule.mitochondrial:
@@ -178,19 +182,20 @@ def _from_vcf(
         place = _label_place(layout, label)
         engine = Engine(layout, policy, also=[place])
         keys = list(dict.fromkeys([*layout.info_keys(), place.name]))
+        unjudged = "not missense" if policy.default.wanted else f"not missense, or {_UNWANTED}"
 
         def judge_chunk(records: list[Record]) -> list[_Judged]:
             check_end(records, layout)
             judged = []
             for record in records:
-                left_out["not missense"] += record.alt.count(",") + 1
+                left_out[unjudged] += record.alt.count(",") + 1
                 for call in engine.calls(record):
                     missense = [
                         g for g in call.genes if g.decision.case.situation.kind is Kind.MISSENSE
                     ]
                     if not missense:
                         continue
-                    left_out["not missense"] -= 1
+                    left_out[unjudged] -= 1
                     gene = next((g for g in missense if g.gene == call.gene), missense[0])
                     text, is_own = gene.annotation[place.field], not call.variant.readings
                     if place.field < 0:

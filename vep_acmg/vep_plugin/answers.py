@@ -20,6 +20,7 @@ from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.genes import beside, despite_hidden
 from vep_acmg.vep_plugin.offer import TABLE, Offer
 from vep_acmg.writers.cells import cells_of
+from vep_acmg.writers.tags import general_rule
 
 PREFIX = "ACMG_TX_"  # Not the INFO tags' names, which `bcftools +split-vep` would overwrite.
 _JUDGED_UNSCORED = Kind.MISSENSE.value
@@ -105,7 +106,7 @@ class Answerer:
             for tool, field in self._engine.layout.fields.items()
         }
         described["RULE"] += (
-            f". vep-acmg {__version__}; general rule: {policy.consensus}; "
+            f". vep-acmg {__version__}; general rule: {general_rule(policy)}; "
             f"config_sha256: {policy.digest}"
         )
         if lookup := self._engine.layout.lookup:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from vep_acmg import __version__
 from vep_acmg._native.template import Alt, ByLabel, OutcomeCells, RowCells, Template, ValueCells
+from vep_acmg.config.policy import Policy
 from vep_acmg.engine import AlleleCall, Engine, GeneCall
 from vep_acmg.memo import Memo, RuleMemo
 from vep_acmg.model import Field, Locus
@@ -66,7 +67,7 @@ class TagWriter:
                 f'Description="{OWN_MARK}, {description}{columns}">'
             )
         counts = {"specifications": len(policy.specifications), "gene rules": len(policy.genes)}
-        rule = [str(policy.consensus), *(f"{what}: {n}" for what, n in counts.items() if n)]
+        rule = [general_rule(policy), *(f"{what}: {n}" for what, n in counts.items() if n)]
         fields = " ".join(f"{tool}:{layout.source_of(tool)}" for tool in layout.fields)
         provenance = {
             "format": FORMAT_VERSION,
@@ -88,6 +89,11 @@ class TagWriter:
         columns = zip(*(_per_alt_values(decision) for decision in decisions), strict=True)
         values = [*map(",".join, columns), ""]
         return ";".join(f"{key}={value}" for key, value in zip(self.keys, values, strict=False))
+
+
+def general_rule(policy: Policy) -> str:
+    """In a few words."""
+    return str(policy.consensus) if policy.default.wanted else "panel_genes_only"
 
 
 def _name_cells(traits: Traits) -> RowCells:
