@@ -17,7 +17,7 @@ from vep_acmg.io.value_text import value_text
 from vep_acmg.model import GivenLocus
 from vep_acmg.readers.builds import build_of
 from vep_acmg.readers.header import Header
-from vep_acmg.reports.explanation import Account
+from vep_acmg.reports.account import Account
 from vep_acmg.reports.results import AlleleResult as AlleleResult
 from vep_acmg.reports.results import GeneResult as GeneResult
 from vep_acmg.reports.results import ToolResult as ToolResult

@@ -15,7 +15,8 @@ from vep_acmg.stats.bayes import PRIOR
 from vep_acmg.stats.bootstrap import Method
 from vep_acmg.stats.built_in import column_for, possible_scores
 from vep_acmg.stats.calibration import BOOTSTRAPS, Calibration, calibrate
-from vep_acmg.stats.labels import LabelledRows, describe_left_out, read_rows
+from vep_acmg.stats.labels import describe_left_out
+from vep_acmg.stats.rows import LabelledRows, read_rows
 from vep_acmg.stats.tool_config import as_config, check_fallback
 from vep_acmg.stats.weights import WeightedSum, Weighting, weigh
 from vep_acmg.stats.yields import check_yield, held_to_yield

@@ -9,7 +9,8 @@ from msgspec import json
 from vep_acmg.config.policy import Policy
 from vep_acmg.engine import AlleleCall
 from vep_acmg.model import Field
-from vep_acmg.reports.explanation import Account, Explanation, Step, labelled
+from vep_acmg.reports.account import Account, Step, labelled
+from vep_acmg.reports.explanation import Explanation
 from vep_acmg.rules.decision import WEIGHED
 from vep_acmg.writers.stored import NOT_JUDGED, StoredCall
 

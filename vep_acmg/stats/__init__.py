@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from vep_acmg.stats.codes import combine
     from vep_acmg.stats.evaluation import evaluate
     from vep_acmg.stats.independence import expected
-    from vep_acmg.stats.labels import read_rows, read_scores
     from vep_acmg.stats.plots import posterior_plot
+    from vep_acmg.stats.rows import read_rows, read_scores
     from vep_acmg.stats.tool_config import as_config
     from vep_acmg.stats.variants import read_labelled
     from vep_acmg.stats.votes import rank_rules
@@ -47,8 +47,8 @@ _MODULES = {
     "posterior_plot": "plots",
     "rank_rules": "votes",
     "read_labelled": "variants",
-    "read_rows": "labels",
-    "read_scores": "labels",
+    "read_rows": "rows",
+    "read_scores": "rows",
     "weigh": "weights",
 }
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vep_acmg.errors import DataError
 from vep_acmg.stats.bootstrap import Floats
 from vep_acmg.stats.calibration import MIN_PER_CLASS, check_sizes, direction
-from vep_acmg.stats.labels import LabelledRows
+from vep_acmg.stats.rows import LabelledRows
 
 Weighting = Literal["logistic", "equal"]
 
