@@ -121,7 +121,6 @@ def _percentage(text: str) -> float:
 
 def _calibrate(args: argparse.Namespace) -> tuple[Calibration, str | WeightedSum, str]:
     """Also gives the column as the table spells it, or the sum; and what identifies the data."""
-    from numpy import ravel
     from tqdm import tqdm
 
     rows = read_rows(
@@ -143,8 +142,8 @@ def _calibrate(args: argparse.Namespace) -> tuple[Calibration, str | WeightedSum
     total = weigh(rows, args.weights or "logistic", args.seed) if others else None
     if total:
         print(f"The sum is {sum_text(total.weights.items())}: {total.method}.", file=sys.stderr)
-    pathogenic = total.pathogenic if total else ravel(rows.of_class(True))
-    benign = total.benign if total else ravel(rows.of_class(False))
+    pathogenic = total.pathogenic if total else rows.of_class(True)
+    benign = total.benign if total else rows.of_class(False)
     with tqdm(total=args.bootstraps, unit=" bootstraps", delay=1, leave=False, disable=None) as bar:
         result = calibrate(
             pathogenic,

@@ -102,13 +102,11 @@ def _diff(args: argparse.Namespace) -> int:
 
 
 def _import(args: argparse.Namespace) -> None:
-    from vep_acmg.cli.outputs import spare_configs
     from vep_acmg.config.spreadsheet import import_table
     from vep_acmg.io.target import whole_file
 
     outputs.spare_configs(args.output, args)
     imported = import_table(args.table, args.source, args.over_panels, args.config)
-    spare_configs(args.output, args)
     with whole_file(args.output, [args.table]) as output:
         output.write(imported.config.encode())
     vote = options.warned(imported.policy).consensus

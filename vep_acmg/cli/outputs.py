@@ -67,11 +67,13 @@ def summaries(args: argparse.Namespace) -> Iterator[Callable[["Summary"], None] 
         )
 
         def write(summary: "Summary") -> None:
+            from vep_acmg.writers.plain import as_json
+
             if plain:
-                plain.write(summary.as_json())
+                plain.write(f"{as_json(summary)}\n".encode())
             if multiqc:
                 sample = Path(args.multiqc).name.removesuffix(MULTIQC_SUFFIX)
-                multiqc.write(summary.for_multiqc(printable(sample)))
+                multiqc.write(f"{as_json(summary.for_multiqc(printable(sample)))}\n".encode())
 
         yield write if plain or multiqc else None
 

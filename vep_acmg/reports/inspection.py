@@ -215,12 +215,9 @@ class Inspection:
 
 
 def _is_missense(gene: GeneCall) -> bool:
-    if gene.decision.case.situation.kind is Kind.MISSENSE:
-        return True
-    return (
-        gene.decision.case.situation.missense_somewhere
-        and Note.AMBIGUOUS_ALLELE in gene.decision.notes
-    )
+    situation = gene.decision.case.situation
+    is_untied = Note.AMBIGUOUS_ALLELE in gene.decision.notes
+    return situation.kind is Kind.MISSENSE or (situation.missense_somewhere and is_untied)
 
 
 def _share(counts: Counts, name: object) -> str:

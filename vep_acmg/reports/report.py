@@ -55,6 +55,8 @@ def report_page(summary: Summary, surveyor: Surveyor) -> bytes:
     samples = selection.genotypes.names if selection.genotypes else []
     page = environment.get_template("report.html").render(
         summary=summary,
+        with_pp3=sum(count for points, count in summary.points.items() if points > 0),
+        with_bp4=sum(count for points, count in summary.points.items() if points < 0),
         survey=survey,
         agreement=surveyor.agreement(),
         selection=selection,

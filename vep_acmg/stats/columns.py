@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from vep_acmg.config.policy import Policy
+from vep_acmg.config.schema import ToolSection
 from vep_acmg.errors import UsageError
 from vep_acmg.given import layout_of_values
 from vep_acmg.scores.layout import Layout
@@ -14,10 +15,7 @@ def layout_of(columns: Sequence[str], policy: Policy) -> tuple[Layout, dict[str,
     """The layout of these columns, and the column that each of its places stands for."""
     known, lookalikes = [], set[str]()
     for tool in policy.tools.values():
-        known += [
-            tool.field,
-            *(spec if isinstance(spec, str) else spec.name for spec in tool.fields),
-        ]
+        known += [tool.field, *_usual_names(tool)]
         lookalikes.update(tool.lookalikes)
     any_case = {name.lower(): name for name in reversed(known)}
 
@@ -31,7 +29,10 @@ def layout_of(columns: Sequence[str], policy: Policy) -> tuple[Layout, dict[str,
 
 def no_column(table: str, layout: Layout, policy: Policy, tool: str) -> UsageError:
     section = layout.tools[tool]
-    usual = [spec if isinstance(spec, str) else spec.name for spec in section.fields[:2]]
-    names = " or ".join([section.field] if section.field else usual)
+    names = section.field or " or ".join(_usual_names(section)[:2])
     cause = f"{table} has no column for {tool}{names and f' (named {names})'}"
     return UsageError(cause, ways_to_get(layout, policy, tool, by_vep=False))
+
+
+def _usual_names(tool: ToolSection) -> list[str]:
+    return [spec if isinstance(spec, str) else spec.name for spec in tool.fields]

@@ -8,8 +8,9 @@ from vep_acmg._native.lines import Record
 from vep_acmg.errors import DataError
 from vep_acmg.io.pipeline import map_chunks
 from vep_acmg.io.source import Source
-from vep_acmg.readers.header import Header, InfoTag
+from vep_acmg.readers.header import Header
 from vep_acmg.validation.writing import CONTIG, record_id
+from vep_acmg.writers.stored import detail_columns
 
 _OUTCOME = ("CODE", "POINTS", "STATUS")
 
@@ -20,13 +21,11 @@ def check_kit(source: Source, prefix: str) -> tuple[int, list[str]]:
     count = header.value("KIT_records") or ""
     if not count.isdecimal() or len(count) > 7:
         raise DataError("the input is not a validation kit, or has lost its ##KIT_records line")
-    detail = f"{prefix}_DETAIL"
-    if not (declaration := header.value(f"INFO=<ID={detail},Number")):
+    if not (columns := detail_columns(header, prefix)):
         raise DataError(f"the kit has no {prefix}_ tags: annotate it first, or give --tag-prefix")
-    columns = InfoTag(detail, ".", "String", declaration).columns
 
     keys = [f"{owner}_{name}" for owner in ("KIT", prefix) for name in _OUTCOME]
-    keys += ["KIT_CASE", "KIT_TOOL", "KIT_TOOL_CODE", detail]
+    keys += ["KIT_CASE", "KIT_TOOL", "KIT_TOOL_CODE", f"{prefix}_DETAIL"]
 
     def read(records: list[Record]) -> list[tuple[list[str], dict[str, str]]]:
         return [(record.site(), record.info) for record in records]

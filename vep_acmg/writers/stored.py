@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from vep_acmg import __version__
 from vep_acmg._native.lines import Record
 from vep_acmg.errors import DataError, UsageError
-from vep_acmg.readers.header import Header, InfoTag
+from vep_acmg.readers.header import Header, info_tag
 from vep_acmg.rules.strength import LEVEL_NAMES, code_name
 from vep_acmg.writers.tags import (
     DECISION_COLUMNS,
@@ -89,8 +89,7 @@ class StoredTags:
             raise DataError(f"the tags are in format {written}, which needs a newer vep-acmg")
         if lost := [key for key in self.keys if key not in header.own_keys]:
             raise DataError(f"the input has lost INFO/{lost[0]}; run vep-acmg annotate on it again")
-        declaration = header.value(f"INFO=<ID={self.keys[-1]},Number") or ""
-        self.columns = InfoTag(self.keys[-1], ".", "String", declaration).columns
+        self.columns = detail_columns(header, prefix)
         self._is_format_1 = written == "1"
         if self._is_format_1:
             self.columns[HGVSC:HGVSC] = NAME_COLUMNS
@@ -167,10 +166,15 @@ class StoredTags:
         return entry
 
 
+def detail_columns(header: Header, prefix: str) -> list[str]:
+    """As the header declares them; none if it does not."""
+    return info_tag(header.value(f"INFO=<ID={prefix}_DETAIL,Number") or "").columns
+
+
 def provenance_of(writer: TagWriter) -> Provenance:
     """What a run is about to record of itself."""
-    prefix = writer.keys[0].rpartition("_")[0]
-    return replace(StoredTags(Header(writer.header(None)), prefix).provenance, version=__version__)
+    tags = StoredTags(Header(writer.header(None)), writer.prefix)
+    return replace(tags.provenance, version=__version__)
 
 
 def _damaged(record: Record, cause: str) -> DataError:

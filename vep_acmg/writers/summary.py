@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from msgspec import Struct, json
+from msgspec import Struct
 
 from vep_acmg.rules.decision import Status
 from vep_acmg.rules.strength import LEVELS, code_name
@@ -69,24 +69,15 @@ class Summary(Struct):
             [*warnings, *tally.warnings()],
         )
 
-    def as_json(self) -> bytes:
-        return _indented(self)
-
-    def for_multiqc(self, sample: str) -> bytes:
+    def for_multiqc(self, sample: str) -> dict[str, object]:
         """MultiQC joins the files that share an `id`, so only `data` may vary between runs."""
         counts = self.codes | {k: n for k, n in self.statuses.items() if k != Status.MET}
-        return _indented(
-            {
-                "id": "vep_acmg",
-                "section_name": "vep-acmg",
-                "description": "Judged alleles by PP3/BP4 code, or by why they have none.",
-                "plot_type": "bargraph",
-                "pconfig": {"id": "vep_acmg_codes", "title": "vep-acmg: codes", "ylab": "Alleles"},
-                "categories": {name: {"name": name, "color": COLOURS[name]} for name in counts},
-                "data": {sample: counts},
-            }
-        )
-
-
-def _indented(value: object) -> bytes:
-    return json.format(json.encode(value)) + b"\n"
+        return {
+            "id": "vep_acmg",
+            "section_name": "vep-acmg",
+            "description": "Judged alleles by PP3/BP4 code, or by why they have none.",
+            "plot_type": "bargraph",
+            "pconfig": {"id": "vep_acmg_codes", "title": "vep-acmg: codes", "ylab": "Alleles"},
+            "categories": {name: {"name": name, "color": COLOURS[name]} for name in counts},
+            "data": {sample: counts},
+        }

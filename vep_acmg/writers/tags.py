@@ -35,7 +35,7 @@ class TagWriter:
     detail: Callable[[str, GeneCall], str]  # For an ALT in a gene, an entry of the DETAIL tag.
 
     def __init__(self, header: Header, engine: Engine, prefix: str = "ACMG") -> None:
-        self._header, self._engine, self._prefix = header, engine, prefix
+        self._header, self._engine, self.prefix = header, engine, prefix
         self.keys = [f"{prefix}_{name}" for name in _TAGS]
         self.lookup_key = f"{prefix}_LOOKUP"
         self.written_keys = [*self.keys, *[self.lookup_key] * bool(engine.layout.lookup)]
@@ -80,7 +80,7 @@ class TagWriter:
             "config_sha256": policy.digest,
             "config": policy.recipe(),
         }
-        keys = {f"{self._prefix}_{key}": value for key, value in provenance.items()}
+        keys = {f"{self.prefix}_{key}": value for key, value in provenance.items()}
         lines += [f"##{key}={value}" for key, value in keys.items() if value]
         return self._header.replacing(self.replaced_keys, keys, lines)
 
