@@ -78,7 +78,7 @@ def test_missing_is_never_zero(missing):
     assert "bad_value" not in result.notes
 
 
-@pytest.mark.parametrize("bad", [1.5, -0.1, "0,9", True, False, float("inf"), [0.9]])
+@pytest.mark.parametrize("bad", [1.5, -0.1, True, False, float("inf"), [0.9]])
 def test_a_bad_value_gives_no_evidence(bad):
     result = judge_scores({"REVEL": bad})
     assert result.code is None

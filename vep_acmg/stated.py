@@ -1,6 +1,7 @@
 """One variant as a person or a data frame states it: a gene, a change and some scores."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -14,7 +15,7 @@ from vep_acmg.errors import BadSetting, UsageError
 from vep_acmg.gene_names import identify
 from vep_acmg.given import judge_given, layout_of_tools
 from vep_acmg.model import ASSUMED_TRANSCRIPT, FILE, Field, Score
-from vep_acmg.readers.hgvs import TypedName, consequence_of, read_name
+from vep_acmg.readers.hgvs import TypedName, comparable, consequence_of, read_name
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules.consequences import Kind, kind_of, terms_of
 from vep_acmg.rules.tools import category
@@ -23,6 +24,7 @@ from vep_acmg.scores.lookup import open_lookup
 # As Python, numpy, decimal and pandas print them.
 _NOT_AVAILABLE = ("None", "nan", "NaN", "--", "<NA>", "NaT")
 _NO_CHANGE = ("", ".", "-")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 
 
 class Stated(Struct, frozen=True):
@@ -49,6 +51,11 @@ def judge_stated(
         values, fields = _values_by_tool(scores, policy), _fields(stated, policy)
     except BadSetting as error:
         raise UsageError(str(error)) from None
+    warnings = []
+    for tool, text in values.items():
+        if _DECIMAL_COMMA.search(text):  # Made unreadable, or 22,9 would be two candidates.
+            values[tool] = text.replace(",", "?")
+            warnings.append(f"{tool}={text} is not used: write it with a decimal point")
 
     engine = _engine_for(policy, frozenset())
     given = frozenset(values.keys() & engine.layout.file_fields)
@@ -57,7 +64,7 @@ def judge_stated(
     if not call.decision.case.rule.wanted:
         gene = call.gene or "a variant with no gene"
         raise UsageError(f"{gene} has no rule of its own, so `panel_genes_only` leaves it unjudged")
-    warnings = [
+    warnings += [
         f"{tool}={values[tool]} is not used: its two parts give {score.text}"
         for tool, score in _differing(call, (t for t in values if policy.tools[t].ratio_of), values)
     ]
@@ -118,6 +125,7 @@ def _fields(stated: Stated, policy: Policy) -> dict[Field, str]:
     gene = _agreed("genes", _symbol(stated.gene), _symbol(name.gene))
     transcript = _agreed("transcripts", stated.transcript.upper(), name.transcript)
     transcript_ids(transcript or None)
+    _check_position(stated, name, transcript)
     fields = {
         Field.CONSEQUENCE: _consequence(stated, name),
         Field.SYMBOL: gene,
@@ -144,6 +152,20 @@ def _name(stated: Stated) -> TypedName:
     return replace(name, coding=name.coding or stated.hgvsc.rpartition(":")[2])
 
 
+def _check_position(stated: Stated, name: TypedName, transcript: str) -> None:
+    """Else the rule would go by one position, and the sentence would name another."""
+    reference, _, coding = stated.hgvsc.rpartition(":")
+    _agreed("transcripts", transcript, reference.partition("(")[0].upper())
+    if coding not in _NO_CHANGE and comparable(coding) != comparable(name.coding):
+        raise UsageError(f"two changes are given, {name.coding} and {coding}")
+    # HGVS may shift any other kind of change away from VEP's Protein_position.
+    span = re.match(r"(\d{1,9})(?:-(\d{1,9}))?", stated.residue)
+    if span and consequence_of(name) == "missense_variant":
+        named = int(re.findall(r"\d+", name.protein)[0])
+        if not int(span[1]) <= named <= int(span[2] or span[1]):
+            raise UsageError(f"{name.protein} is not at residue {span[0]}")
+
+
 def _symbol(gene: str) -> str:
     return known.symbol if gene and (known := identify(gene)) else gene
 
@@ -166,10 +188,11 @@ def _only_transcript(named: tuple[str, ...]) -> str:
 def _consequence(stated: Stated, name: TypedName) -> str:
     said, shown = "&".join(stated.consequence.replace(",", " ").split()), consequence_of(name)
     if not said:
-        if not shown and stated.change not in _NO_CHANGE:
+        is_indel = re.search("del|dup|ins", name.coding)  # Never to be taken for missense.
+        if not shown and (stated.change not in _NO_CHANGE or is_indel):
             raise UsageError(
-                f"{stated.change!r} does not show the consequence; add the protein change, as in "
-                "'c.5509T>G (p.Trp1837Gly)', or give the consequence"
+                f"{stated.change or name.coding!r} does not show the consequence; add the protein "
+                "change, as in 'c.5509T>G (p.Trp1837Gly)', or give the consequence"
             )
         return shown or "missense_variant"
     said_kind, kind = kind_of(terms_of(said)), kind_of(terms_of(shown))
