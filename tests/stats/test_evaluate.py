@@ -200,3 +200,10 @@ def test_the_text_has_every_section():
     text = run("evaluate", SYNTHETIC, "-c", "consensus-2-of-3", "--rank", "--by-gene").stdout
     for part in b"Likelihood ratio", b"if independent", b"Pearson", b"GENE2   PP3", b"(chosen)":
         assert part in text
+
+
+def test_a_gene_under_two_of_its_names_is_one_gene(tmp_path):
+    rows = ["gene,label,REVEL", "GBA,P,0.9", "gba1,B,0.1", "HGNC:4177,P,0.8", "MLL2,P,0.9"]
+    (path := tmp_path / "labelled.csv").write_text("\n".join(rows))
+    genes = [variant.gene for variant in read_labelled(path).variants]
+    assert genes == ["GBA1", "GBA1", "GBA1", "MLL2"]

@@ -29,6 +29,7 @@ from vep_acmg.stats.labels import (
     LABEL_COLUMNS,
     describe_left_out,
     gene_cells,
+    gene_symbol,
     label_cells,
     read_labels,
 )
@@ -93,10 +94,11 @@ def read_labelled(
 
     labels, uncertain = read_labels([text for text, *_ in judged])
     left_out += uncertain
+    names = _one_name_each({gene for _, gene, *_ in judged})
     variants = [
         LabelledVariant(
             pathogenic,
-            gene,
+            names[gene],
             points,
             {tool: score.band for tool, score in scores.items()},
             {
@@ -124,6 +126,13 @@ def read_labelled(
     for file in () if layout.lookup else policy.files.scores:
         ignored[file.name] = "score files are looked up only for a VCF"
     return Labelled(variants, left_out, fields, ignored, policy)
+
+
+def _one_name_each(genes: set[str]) -> dict[str, str]:
+    """Under two of its names, a gene could be both ranked on and held out."""
+    kept: dict[str, str] = {}
+    ordered = sorted((gene != (symbol := gene_symbol(gene)), gene, symbol) for gene in genes)
+    return {gene: kept.setdefault(symbol, gene) for _, gene, symbol in ordered}
 
 
 def _from_table(
