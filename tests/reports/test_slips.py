@@ -46,3 +46,16 @@ def test_the_wrong_kind_of_argument_is_named(cli, example):
     assert "with --label" in cli("evaluate", labelled, "--label", "REVEL", expect=1).err
     assert "such as 0.9,0.8" in cli("expected", "--sens", "90%", "--spec", "0.9", expect=2).err
     assert "is a file" in cli("plugin", "install", example, expect=2).err
+
+
+def test_explain_keeps_the_letter_case_of_a_warning(cli, example, tmp_path):
+    (tmp_path / "lab.yaml").write_text("tools: {AlignGVGD: {field: Lab_AGVGD}}")
+    explained = cli("explain", example, "CFTR", "-c", "lab.yaml").words
+    assert "The header has no field 'Lab_AGVGD', named for AlignGVGD" in explained
+
+
+def test_a_misspelt_gene_is_warned_of_on_the_page_and_in_the_summary(cli, example, tmp_path):
+    (tmp_path / "lab.yaml").write_text("genes: {CTFR: {max_strength: {PP3: Supporting}}}")
+    said = cli("report", example, "-c", "lab.yaml", "--summary", "run.json")
+    for text in said.err, said.out, (tmp_path / "run.json").read_text():
+        assert text.count("did you mean") == 1

@@ -58,7 +58,7 @@ def explanation_of(
         return Explanation(*about, [*_tags_alone(review, allele)])
     policy = review.annotator.engine.policy
     genes = sorted(call.genes, key=lambda gene: gene.gene != allele.gene)
-    warnings = [("Warning", f"{each.capitalize()}.") for each in review.warnings]
+    warnings = [("Warning", f"{each[:1].upper()}{each[1:]}.") for each in review.warnings]
     return Explanation(*about, warnings, [Account(g, policy, call, review.build) for g in genes])
 
 

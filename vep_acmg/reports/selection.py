@@ -79,7 +79,8 @@ class Selection:
         self.added = AddedFields(header, layout, fields) if fields else None
         added_keys = self.added.info_keys if self.added else ()
         self.info_keys = list(dict.fromkeys([*review.info_keys, *added_keys]))
-        self.warnings = [*review.warnings, *(genes.warnings if genes else ())]
+        of_config = review.policy.warnings if review.policy and not review.tags else ()
+        self.warnings = [*of_config, *review.warnings, *(genes.warnings if genes else ())]
         self._variants = lru_cache(maxsize=1)(self._read_variants)
 
     def columns(self, taken: Sequence[str]) -> list[str]:
