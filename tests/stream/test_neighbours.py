@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from stream.toy import HEADER, Toy, annotate, body, record, records, saved, tagged
 
 from vep_acmg.errors import DataError
-from vep_acmg.io import batches, source
+from vep_acmg.io import batches, source, text_chunks
 from vep_acmg.io.pipeline import map_chunks
 
 with_fixtures = settings(
@@ -58,7 +58,7 @@ def test_no_cut_hides_a_neighbour_or_repeats_a_record(
     monkeypatch, places, name, sizes, reach, threads
 ):
     monkeypatch.setattr(source, "CHUNK_SIZE", sizes[0])
-    monkeypatch.setattr(source, "_TAIL", sizes[1])
+    monkeypatch.setattr(text_chunks, "_TAIL", sizes[1])
     monkeypatch.setattr(batches, "MOST_LINES", sizes[2])
     found = neighbours(written(places, name), reach, threads=threads)
     assert found == expected(places, reach, sizes[2])

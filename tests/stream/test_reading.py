@@ -4,6 +4,7 @@ import io
 import lzma
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -155,15 +156,46 @@ def test_bgzf_cut_anywhere_is_refused():
             read(saved("in", data[:size]), threads=1)
 
 
-def test_limits(monkeypatch):
+@pytest.mark.parametrize("ending", [records(3), b""], ids=["inside", "unended"])
+@pytest.mark.parametrize("packing", PACKINGS.values(), ids=PACKINGS)
+def test_the_limit_on_a_line_is_exact(monkeypatch, packing, ending):
+    def ending_in(size):
+        line = record(1, "x" * (size - len(record(1, "")) + (not ending)))
+        return saved("in", packing(HEADER + records(30) + line[:size] + ending))
+
     monkeypatch.setattr(source, "MAX_LINE", 1 << 20)
-    monkeypatch.setattr(source, "MAX_HEADER", 1 << 20)
-    longest = record(1, "x" * ((1 << 20) - len(record(1, ""))))
-    assert read(saved("in", HEADER + longest)) == [(1, None)]
+    assert read(ending_in(1 << 20))[30] == (1, None)
     with pytest.raises(DataError, match="line 44: longer than the limit of 1 MiB"):
-        read(saved("in", HEADER + records(30) + b"x" + longest))
+        read(ending_in((1 << 20) + 1))
+
+
+@pytest.mark.parametrize("packing", ["plain", "gzip", "bgzf"])
+def test_a_line_past_the_limit_is_refused_before_it_is_copied_about(monkeypatch, packing):
+    monkeypatch.setattr(source, "MAX_LINE", limit := 8 << 20)
+    path = saved("in", PACKINGS[packing](HEADER + record(1, "x" * 2 * limit)))
+    tracemalloc.start()
+    try:
+        with source.open_source(path) as opened, pytest.raises(DataError, match="line 14: longer"):
+            list(map_chunks(opened, len, [], threads=1, reach=2))
+        assert tracemalloc.get_traced_memory()[1] < 2.5 * limit
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_line_past_the_limit_in_a_region_is_named_by_its_position(monkeypatch):
+    annotate(saved("in", HEADER + record(7, "x" * (1 << 20))), "in.vcf.gz", index="tbi")
+    monkeypatch.setattr(source, "MAX_LINE", 1 << 20)
+    with (
+        source.open_source("in.vcf.gz", "chr1") as opened,
+        pytest.raises(DataError, match="record at chr1:7: longer than the limit of 1 MiB"),
+    ):
+        list(map_chunks(opened, len, [], threads=1))
+
+
+def test_the_header_has_a_limit(monkeypatch):
+    monkeypatch.setattr(source, "MAX_HEADER", 1 << 20)
     with pytest.raises(DataError, match="header is longer than the limit of 1 MiB"):
-        read(saved("in", b"##" + longest + HEADER))
+        read(saved("in", b"##" + b"x" * (1 << 20) + HEADER))
 
 
 def test_chunks_and_outputs_too_big_for_shared_memory_keep_their_order(monkeypatch):

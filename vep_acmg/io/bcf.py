@@ -8,11 +8,12 @@ from vep_acmg._native.bcf import record_bounds
 from vep_acmg.errors import DataError
 from vep_acmg.io.batches import Placed
 from vep_acmg.io.bcf_header import TEXT_OFFSET, BcfHeader
+from vep_acmg.io.text_chunks import too_long
 
 
 def read_header(stream: BinaryIO, limit: int) -> BcfHeader:
     if (size := int.from_bytes(_read_exactly(stream, TEXT_OFFSET)[-4:], "little")) > limit:
-        raise DataError(f"the header is longer than the limit of {limit >> 20} MiB")
+        raise DataError(f"the header is {too_long(limit)}")
     return BcfHeader(_read_exactly(stream, size))
 
 

@@ -7,14 +7,24 @@ is inflated here.
 import marshal
 from collections.abc import Iterable, Iterator
 
+from vep_acmg.io import last_lines
+from vep_acmg.io.batches import Placed
 from vep_acmg.io.compression import Block, Piece, text_of
+from vep_acmg.io.text_chunks import within_limit
 
 
-def cut(pieces: Iterable[Piece], size: int, longest_line: int) -> Iterator[bytes]:
-    """Each chunk ends with the line that passes `size`, or else just past that line's limit."""
+def cut(pieces: Iterable[Piece], size: int, limit: int) -> Iterator[bytes]:
+    """The cuts, and the limit on a line, are those of plain text."""
     head, text = b"", bytearray()
     blocks: list[bytes] = []
     room = size  # Less what the head and the blocks hold.
+
+    def chunk(end: int) -> bytes:
+        tail = memoryview(text)[:end]
+        if size + end > limit:
+            within_limit(b"".join([head, *map(text_of, map(Block, blocks)), tail]), limit)
+        return marshal.dumps((head, blocks, tail))
+
     for piece in pieces:
         if isinstance(piece, Block) and _fits(piece, room - len(text)) and not (blocks and text):
             if not blocks:
@@ -24,12 +34,12 @@ def cut(pieces: Iterable[Piece], size: int, longest_line: int) -> Iterator[bytes
             continue
         searched = len(text)
         text += text_of(piece)
-        while end := _line_end(text, max(room, searched), room + longest_line + 1):
-            yield marshal.dumps((head, blocks, text[:end]))
+        while end := _line_end(text, max(room, searched), room + limit + 1):
+            yield chunk(end)
             del text[:end]
             head, blocks, room, searched = b"", [], size, 0
     if blocks or text:
-        yield marshal.dumps((head, blocks, text))
+        yield chunk(len(text))
 
 
 def _fits(block: Block, room: int) -> bool:
@@ -42,8 +52,14 @@ def _line_end(text: bytearray, start: int, limit: int) -> int:
     return text.find(b"\n", start, limit) + 1 or (limit if len(text) >= limit else 0)
 
 
-def texts(chunk: bytes | memoryview, backwards: bool = False) -> Iterator[bytes | bytearray]:
-    """A chunk's pieces, each inflated when it is reached. An empty chunk has none."""
-    head, blocks, tail = marshal.loads(chunk) if chunk else (b"", (), b"")
-    pieces = [head, *map(Block, blocks), tail]
-    return map(text_of, reversed(pieces) if backwards else pieces)
+def load(carry: bytes, chunk: bytes | memoryview) -> bytes:
+    return b"".join([carry, *map(text_of, _pieces(chunk))]) if chunk else carry
+
+
+def backwards(chunk: bytes) -> Iterator[Placed]:
+    return last_lines.of_pieces(map(text_of, reversed(_pieces(chunk))))
+
+
+def _pieces(chunk: bytes | memoryview) -> list[Piece]:
+    head, blocks, tail = marshal.loads(chunk)
+    return [head, *map(Block, blocks), tail]

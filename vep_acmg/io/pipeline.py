@@ -153,9 +153,9 @@ def _work_on_chunk(
     overlap: Overlap,
 ) -> tuple[Data, tuple[T, int]]:
     """With the result comes the chunk's number of lines, from whose first an error is counted."""
-    text, records = b"", None
+    text, records = source.load(overlap.carry, chunk), None
     try:
-        own = records = scanner.split(text := source.load(overlap.carry, chunk))
+        own = records = scanner.split(text)
         if reach:
             bounds = overlap.done, scanner.line_count - overlap.held
             own = records[slice(*(bisect_left(records, n, key=attrgetter("line")) for n in bounds))]

@@ -14,6 +14,7 @@ from vep_acmg.io.bcf_header import BcfHeader
 from vep_acmg.io.compression import unended_line
 from vep_acmg.io.contigs import spellings
 from vep_acmg.io.index import BAD_INDEX
+from vep_acmg.io.text_chunks import too_long
 
 Region = tuple[str, int, int]  # A contig, and its first and last positions.
 
@@ -30,8 +31,9 @@ class Regions:
         declared: Collection[str] | None,
         bcf_header: BcfHeader | None,
         chunk_size: int,
+        longest_line: int,
     ) -> None:
-        self._header, self._size = bcf_header, chunk_size
+        self._header, self._size, self._limit = bcf_header, chunk_size, longest_line
         self._paths = data, index = paths
         pysam.set_verbosity(0)
         with _blaming_the_index():
@@ -56,7 +58,7 @@ class Regions:
             if self._header:
                 yield from _bcf_chunks(*self._paths, padded, self._header, self._size)
             else:
-                yield from _text_chunks(*self._paths, padded, self._size)
+                yield from _text_chunks(*self._paths, padded, self._size, self._limit)
 
     def hold(self, record: Record) -> bool:
         after = bisect(self._sorted, (record.contig, record.position + 1))
@@ -120,7 +122,9 @@ def _blaming_the_index() -> Iterator[None]:
         raise DataError(BAD_INDEX) from None
 
 
-def _text_chunks(data: str, index: str, regions: list[Region], size: int) -> Iterator[bytes]:
+def _text_chunks(
+    data: str, index: str, regions: list[Region], size: int, limit: int
+) -> Iterator[bytes]:
     lines: list[str] = []
     filled = 0
     # Latin-1 gives every byte back as it was.
@@ -128,7 +132,9 @@ def _text_chunks(data: str, index: str, regions: list[Region], size: int) -> Ite
         for contig, first, last in regions:
             for line in file.fetch(contig, max(first - 1, 0), last):
                 start = line.index("\t") + 1
-                if int(line[start : line.index("\t", start)]) >= first:
+                if (position := int(line[start : line.index("\t", start)])) >= first:
+                    if len(line) >= limit:
+                        raise DataError(f"record at {contig}:{position}: {too_long(limit)}")
                     if filled >= size:
                         yield "\n".join([*lines, ""]).encode("latin-1")
                         lines, filled = [], 0

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import struct
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
@@ -14,12 +13,13 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from msgspec import Struct
 
-from vep_acmg.errors import DataError, RecordError, UsageError
-from vep_acmg.io import last_lines, packed_chunks
+from vep_acmg.errors import DataError, UsageError
+from vep_acmg.io import last_lines, packed_chunks, text_chunks
 from vep_acmg.io.batches import Placed
 from vep_acmg.io.bcf_header import MAGIC, BcfHeader
 from vep_acmg.io.compression import GZIP_MAGIC, Inflater, opened
 from vep_acmg.io.formats import BYTE_ORDER_MARK, is_table, refuse_other_formats
+from vep_acmg.io.text_chunks import too_long, within_limit
 
 if TYPE_CHECKING:
     from vep_acmg.io.regions import Regions
@@ -27,13 +27,6 @@ if TYPE_CHECKING:
 CHUNK_SIZE = 1 << 19
 MAX_LINE = 64 << 20
 MAX_HEADER = 64 << 20
-
-_SPAN = struct.Struct("QQ")  # A chunk's start and size in a plain file.
-_TAIL = 1 << 15  # How much of a span is read first, when it is read backwards.
-
-
-def _after(carry: bytes, chunk: bytes | memoryview) -> bytes:
-    return _within_limit(carry + chunk)
 
 
 class Source(Struct):
@@ -45,7 +38,7 @@ class Source(Struct):
     bcf_header: BcfHeader | None = None  # What gives meaning to BCF chunks.
     regions: "Regions | None" = None  # If set, the chunks come from these.
     # The bytes of a chunk, following the given ones that came just before it.
-    load: Callable[[bytes, bytes | memoryview], bytes] = _after
+    load: Callable[[bytes, bytes | memoryview], bytes] = add
     backwards: Callable[[bytes], Iterator[Placed]] = last_lines.of_text
     is_table: bool = False  # An annotator's. Its header is then as it was written.
 
@@ -74,7 +67,7 @@ def open_source(
     ):
         if file.isatty():
             raise UsageError("no input: name a VCF or BCF file, or pipe one in")
-        descriptor = file.fileno()
+        descriptor, sizes = file.fileno(), (CHUNK_SIZE, MAX_LINE)
         widen_pipe(descriptor)
         stream = opened(descriptor)
         inflater, is_file = None, stat.S_ISREG(os.fstat(descriptor).st_mode)
@@ -86,29 +79,30 @@ def open_source(
             from vep_acmg.io import bcf
 
             bcf_header = bcf.read_header(stream, MAX_HEADER)
-            chunks = bcf.read_chunks(stream, CHUNK_SIZE, MAX_LINE)
+            chunks = bcf.read_chunks(stream, *sizes)
             source = Source(path, bcf_header.as_vcf(), chunks, descriptor, bcf_header=bcf_header)
-            source.load, source.backwards = add, bcf.backwards
+            source.backwards = bcf.backwards
         elif or_table and is_table(stream.peek()):
             if regions is not None:
                 raise UsageError("-r needs an indexed VCF or BCF, not a table")
             header = _read_table_header(stream)
-            first_line = header.count(b"\n") + 1
+            chunks = text_chunks.read(stream, *sizes)
             source = Source(
-                path, header, _read_chunks(stream), descriptor, first_line, is_table=True
+                path, header, chunks, descriptor, header.count(b"\n") + 1, is_table=True
             )
         else:
             header, line_count = _read_header(stream)
-            source = Source(path, header, _read_chunks(stream), descriptor, line_count + 1)
+            chunks = (within_limit(each, MAX_LINE) for each in text_chunks.read(stream, *sizes))
+            source = Source(path, header, chunks, descriptor, line_count + 1)
             if regions is None and inflater:
-                source.chunks = packed_chunks.cut(inflater.rest(), CHUNK_SIZE, MAX_LINE)
-                source.load, source.backwards = _inflated, _packed_backwards
+                source.chunks = packed_chunks.cut(inflater.rest(), *sizes)
+                source.load, source.backwards = packed_chunks.load, packed_chunks.backwards
             elif regions is None and is_file:
-                # Workers read a plain file themselves, which saves three copies of it.
                 unread = len(stream.peek())
-                source.chunks = _spans(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR) - unread)
-                source.load = partial(_read_span, descriptor)
-                source.backwards = partial(_span_backwards, descriptor)
+                start = os.lseek(descriptor, 0, os.SEEK_CUR) - unread
+                source.chunks = text_chunks.spans(descriptor, start, *sizes)
+                source.load = partial(text_chunks.load_span, descriptor)
+                source.backwards = partial(text_chunks.span_backwards, descriptor)
         if regions is not None:
             from vep_acmg.io.contigs import declared_in
             from vep_acmg.io.index import indexed
@@ -117,7 +111,7 @@ def open_source(
             with suppress(UsageError) if as_hint else nullcontext():
                 paths = stack.enter_context(indexed(path, descriptor))
                 declared = None if as_hint else declared_in(source.header)
-                source.regions = Regions(paths, regions, declared, source.bcf_header, CHUNK_SIZE)
+                source.regions = Regions(paths, regions, declared, source.bcf_header, *sizes)
                 source.first_line = None
         yield source
 
@@ -140,7 +134,7 @@ def _read_header(stream: BufferedReader) -> tuple[bytes, int]:
         room -= len(line)
         number += 1
         if room < 0:
-            raise DataError(f"the header is longer than the limit of {MAX_HEADER >> 20} MiB")
+            raise DataError(f"the header is {too_long(MAX_HEADER)}")
         line = line.removeprefix(BYTE_ORDER_MARK).rstrip(b"\r\n")
         if not line.strip():
             continue
@@ -165,52 +159,3 @@ def _read_table_header(stream: BufferedReader) -> bytes:
                 return bytes(header)
             break
     raise DataError("the table has no whole line that names its columns")
-
-
-def _read_chunks(stream: BufferedReader) -> Iterator[bytes]:
-    """The cuts depend on the text alone, so compressed output is the same on every run."""
-    while chunk := stream.read(CHUNK_SIZE):
-        yield chunk + stream.readline(MAX_LINE + 1)
-
-
-def _spans(descriptor: int, start: int) -> Iterator[bytes]:
-    """Where the same chunks lie in a file."""
-    size = os.fstat(descriptor).st_size
-    with open(descriptor, "rb", closefd=False) as file:
-        while start < size:
-            end = file.seek(min(start + CHUNK_SIZE, size)) + len(file.readline(MAX_LINE + 1))
-            yield _SPAN.pack(start, end - start)
-            start = end
-
-
-def _read_span(descriptor: int, carry: bytes, span: bytes | memoryview) -> bytes:
-    if not span:
-        return carry
-    start, size = _SPAN.unpack(span)
-    start, size = start - len(carry), size + len(carry)
-    if len(chunk := os.pread(descriptor, size, start)) < size:
-        raise DataError("the input was truncated while it was being read")
-    return _within_limit(chunk)
-
-
-def _span_backwards(descriptor: int, span: bytes) -> Iterator[Placed]:
-    start, size = _SPAN.unpack(span)
-    rest = max(size - _TAIL, 0)
-    parts = (size - rest, start + rest), (rest, start)
-    return last_lines.of_pieces(os.pread(descriptor, *part) for part in parts)
-
-
-def _inflated(carry: bytes, chunk: bytes | memoryview) -> bytes:
-    return _within_limit(b"".join([carry, *packed_chunks.texts(chunk)]))
-
-
-def _packed_backwards(chunk: bytes) -> Iterator[Placed]:
-    return last_lines.of_pieces(packed_chunks.texts(chunk, backwards=True))
-
-
-def _within_limit(chunk: bytes) -> bytes:
-    """Only the line that completes a chunk can be too long, and it was cut just past the limit."""
-    if len(chunk) > MAX_LINE and len(chunk) - (end := chunk.rfind(b"\n", 0, -1) + 1) > MAX_LINE:
-        cause = f"longer than the limit of {MAX_LINE >> 20} MiB"
-        raise RecordError(chunk.count(b"\n", 0, end), cause)
-    return chunk
