@@ -41,13 +41,12 @@ Block = tuple[str, ...]  # What the tags say of one ALT, in the order of the key
 
 def dialect(keys: list[str]) -> Dialect:
     """`keys` are those of the region, the effect, the genes, the changes and the details."""
-
     region, effect, genes, changes, details = keys
 
     def entries(locus: Locus) -> list[Entry]:
         get, ref, alt = locus.info.get, locus.ref, locus.alt
         block = get(region, ""), get(effect, ""), get(genes, ""), get(changes, ""), get(details, "")
-        if "," in alt or "\\" in (text := "".join(block)) or is_odd(text):
+        if "," in alt or "\\" in (text := alt + "".join(block)) or is_odd(text):
             return [safe(row) for each in _by_alt(alt, block) for row in _entries(ref, *each)]
         return _entries(ref, alt, block)
 
