@@ -1,4 +1,4 @@
-"""Stacks presets, files and options into one config."""
+"""Reads presets and files as layers, and merges one into another."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
