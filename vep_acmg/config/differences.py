@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from vep_acmg.config.files import Files
 from vep_acmg.config.policy import Policy
 from vep_acmg.config.schema import ADVICE_KEYS, ToolSection
-from vep_acmg.rules.conditions import Reaches
+from vep_acmg.rules.conditions import by_own_cutoffs
 from vep_acmg.rules.rule import Rule, same_name
 from vep_acmg.rules.strength import code_name
 from vep_acmg.rules.words import rule_text
@@ -71,7 +71,7 @@ def _rule_lines(rule: Rule, policy: Policy) -> list[str]:
         return ["No code is given: `panel_genes_only` is set"]
     lines = rule_text(rule).splitlines()
     for each in rule.alternatives or (rule,):
-        in_words = {part.tool for part in each.conditions() if isinstance(part, Reaches)}
+        in_words = by_own_cutoffs(each.conditions())
         for name, tool in sorted(each.tools.items()):
             if name not in in_words and tool.levels != policy.default.tools[name].levels:
                 lines.append(f"Its own cut-offs of {name}")

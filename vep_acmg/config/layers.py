@@ -10,10 +10,8 @@ from vep_acmg.config.preparsed import read_config
 from vep_acmg.config.schema import Document
 from vep_acmg.errors import UsageError, did_you_mean
 from vep_acmg.rules.strength import SIGNS
-from vep_acmg.shipped import PRESETS
+from vep_acmg.shipped import DIALECTS, PRESETS, SCORE_FILES
 
-# Shipped beside the presets, but not among them.
-DIALECTS, SCORE_FILES = PRESETS / "dialects.yaml", PRESETS / "score-files.yaml"
 MAX_FILES, MAX_DEPTH = 1000, 20
 _REPLACED_WHOLE = {*SIGNS, "sum_of"}
 

@@ -9,7 +9,6 @@ from vep_acmg.errors import BadSetting
 from vep_acmg.rules.conditions import AtLeast, Compare, Condition, OnTool, Reaches, Tools
 from vep_acmg.rules.rule import Ladder
 from vep_acmg.rules.strength import code_name
-from vep_acmg.rules.tools import Cutoff
 
 Way = list[Condition]  # Simple conditions that together meet a level.
 _MOST_WAYS = 100  # Of one level that are compared; `at_least` can have millions.
@@ -38,9 +37,7 @@ def check_order(ladder: Ladder, tools: Tools, directions: Directions) -> None:
 
 def _ways(condition: Condition, tools: Tools) -> list[Way]:
     if isinstance(condition, Reaches):
-        tests = [t for points, t in tools[condition.tool].levels if points / condition.points >= 1]
-        weakest = tests[-1:] if tests and isinstance(tests[-1], Cutoff) else tests
-        return [[Compare(condition.tool, test)] for test in weakest]
+        return [[Compare(condition.tool, test)] for test in condition.tests(tools)]
     if not isinstance(condition, AtLeast):
         return [[condition]]
     parts = filter(None, (_ways(part, tools) for part in condition.parts))

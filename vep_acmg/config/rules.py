@@ -23,7 +23,7 @@ from vep_acmg.config.schema import (
 from vep_acmg.config.sums import check_counted_once, check_votes
 from vep_acmg.config.tools import ToolBuilder
 from vep_acmg.errors import BadSetting, did_you_mean, under
-from vep_acmg.rules.conditions import Compare, NeedsReview, Reaches
+from vep_acmg.rules.conditions import Compare, NeedsReview, Reaches, by_own_cutoffs
 from vep_acmg.rules.consequences import INSIDE, PROTEIN_CHANGES, Kind, Variety
 from vep_acmg.rules.rule import Author, Clause, Consensus, Ladder, Rule, Rung
 from vep_acmg.rules.strength import SIGNS, Direction, parse_level
@@ -188,7 +188,7 @@ def _spelt_out(own: RuleSection, panel: RuleSection, missense: Ladders, vote: La
             if parts and all(isinstance(part, Compare) and part.tool == tool for part in parts):
                 levels = [SIGNS[code] * parse_level(level) for level in reversed(cutoffs[code])]
                 spelt_out[code] = _by_cutoffs(tool, levels)
-            elif not any(isinstance(part, Reaches) and part.tool == tool for part in parts):
+            elif tool not in by_own_cutoffs(parts):
                 raise BadSetting(
                     f"the specification's {code} does not rest on {tool} alone; write the rule "
                     f"under `missense`, or add `consensus: {{tools: [{tool}]}}` to replace it",

@@ -15,6 +15,7 @@ from vep_acmg.errors import BadSetting, DataError, UsageError
 from vep_acmg.gene_names import identify
 from vep_acmg.io.tables import GENE_COLUMNS, Table, read_table
 from vep_acmg.rules.strength import parse_level
+from vep_acmg.rules.tools import TO_ASCII
 
 COLUMNS: Final = {
     "gene": ("gene", *GENE_COLUMNS),
@@ -26,7 +27,6 @@ COLUMNS: Final = {
 }
 _OPTIONAL: Final = ("operator", "source")
 _OPERATOR_MARKS: Final = "<>=\u2264\u2265"
-_TO_ASCII: Final = str.maketrans({"\u2265": ">=", "\u2264": "<=", "\u2212": "-", "\u2013": "-"})
 
 
 class Imported(NamedTuple):
@@ -112,7 +112,7 @@ def _rows(table: Table, policy: Policy) -> Iterator[_Row]:
 
 def _points(level: str) -> int:
     """From `PP3_Moderate`, `BP4`, `PP3_3` or `-2`."""
-    text = level.translate(_TO_ASCII).upper()
+    text = level.translate(TO_ASCII).upper()
     if named := re.fullmatch(r"(PP3|BP4)[\s_-]*(?:MODERATE\s*\([+-]?(3)\)|(.*))", text):
         return parse_level(named[2] or named[3] or 1) * (1 if named[1] == "PP3" else -1)
     if number := re.fullmatch(r"([+-]?)(\d)(?:[.,]0*)?", text):
@@ -123,7 +123,7 @@ def _points(level: str) -> int:
 def _operator(own_cell: str, cutoff: str, upwards: int) -> str:
     """As written; or else the cut-off itself and all beyond it, as the papers have it."""
     leading = cutoff.removesuffix(cutoff.lstrip(_OPERATOR_MARKS))
-    written = {own_cell.translate(_TO_ASCII), leading.translate(_TO_ASCII)} - {""}
+    written = {own_cell.translate(TO_ASCII), leading.translate(TO_ASCII)} - {""}
     if len(written) > 1 or not written <= {">=", ">", "<=", "<"}:
         raise BadSetting(f"expected one of >=, >, <= and <, got '{' and '.join(sorted(written))}'")
     if not written and not upwards:

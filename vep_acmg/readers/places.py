@@ -1,7 +1,7 @@
 """Every place in an input that could hold a score: a column of its annotations, or a value."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -90,9 +90,9 @@ def column_places(
         )
 
 
-def vcf_places(header: Header, dialects: Iterable[Dialect]) -> Iterator[Place]:
+def vcf_places(header: Header, dialects: Sequence[Dialect]) -> Iterator[Place]:
     """VEP declares a --custom column as an INFO tag too, and never fills that."""
-    first, *_ = dialects
+    first = dialects[0]
     added = {t.key: t.line for t in header.tags if _may_be_custom(t) and t.key in first.columns}
     yield from column_places(first, added, custom.mismatches(header, added))
     # Beside other consequences, dbNSFP's change says what its scores are for.

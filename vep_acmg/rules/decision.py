@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct, structs
 
 from vep_acmg.model import Band
-from vep_acmg.rules.conditions import Facts, Reaches, Site, Truth
+from vep_acmg.rules.conditions import Facts, Site, Truth, by_own_cutoffs
 from vep_acmg.rules.rule import Author, Clause, Rule, Rung, Specification
 from vep_acmg.rules.strength import code_name
 from vep_acmg.rules.tools import Tool
@@ -75,9 +75,8 @@ class Weighing(Struct, frozen=True):
 
     def calibrations(self, *rungs: Rung) -> list[Tool]:
         """The tools whose own cut-offs these rungs, or else any of the rungs, go by."""
-        parts = (p for r in rungs or self.clause.pp3 + self.clause.bp4 for p in r.condition.walk())
-        names = dict.fromkeys(part.tool for part in parts if isinstance(part, Reaches))
-        return [self.rule.tools[name] for name in names]
+        parts = (Clause(rungs) if rungs else self.clause).conditions()
+        return [self.rule.tools[name] for name in by_own_cutoffs(parts)]
 
 
 class Guard(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from vep_acmg.rules.conditions import Reaches
+from vep_acmg.rules.conditions import by_own_cutoffs
 from vep_acmg.rules.rule import Clause, Ladder, Rule
 
 # The names of the reference sequence, and PLINK's number.
@@ -26,10 +26,7 @@ def without_nuclear_cutoffs(rule: Rule) -> Rule:
         return tuple(
             rung
             for rung in ladder
-            if not any(
-                isinstance(part, Reaches) and rule.tools[part.tool].nuclear
-                for part in rung.condition.walk()
-            )
+            if not any(rule.tools[tool].nuclear for tool in by_own_cutoffs(rung.condition.walk()))
         )
 
     protein = {}

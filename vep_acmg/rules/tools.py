@@ -21,7 +21,7 @@ OPERATORS: Final[dict[str, Callable[[float, float], bool]]] = {
     "==": operator.eq,
 }
 _CUTOFF = re.compile(r"(>=|<=|==|>|<)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)", re.ASCII)
-_TYPOGRAPHY = str.maketrans({"\u2265": ">=", "\u2264": "<=", "\u2212": "-", "\u2013": "-"})
+TO_ASCII = str.maketrans({"\u2265": ">=", "\u2264": "<=", "\u2212": "-", "\u2013": "-"})
 
 Value = float | str  # A number, or a category in upper case.
 
@@ -33,7 +33,7 @@ class Cutoff(Struct, frozen=True):
     @staticmethod
     @lru_cache(maxsize=256)
     def parse(text: str) -> "Cutoff":
-        match = _CUTOFF.fullmatch(text.translate(_TYPOGRAPHY).strip())
+        match = _CUTOFF.fullmatch(text.translate(TO_ASCII).strip())
         if not match or abs(float(match[2])) > 1e30:
             hint = ", with a decimal point" if "," in text else ""
             raise BadSetting(f"expected a comparison such as '>= 0.7'{hint}, got '{text}'")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from vep_acmg.rules.conditions import Reaches
+from vep_acmg.rules.conditions import by_own_cutoffs
 from vep_acmg.rules.consequences import CODING, Kind, Variety
 from vep_acmg.rules.rule import Clause, Rule
 from vep_acmg.rules.tools import Tool
@@ -31,20 +31,14 @@ def _is_for_missense(tool: Tool, rule: Rule) -> bool:
     """Also where the rule goes by the tool's cut-offs for missense, and never for splicing."""
     if tool.for_missense:
         return True
-    if any(tool.name in _by_cutoffs([clause]) for clause in rule.splice.values()):
+    if any(tool.name in by_own_cutoffs(clause.conditions()) for clause in rule.splice.values()):
         return False
-    return tool.name in _by_cutoffs([rule.protein.get(Kind.MISSENSE, Clause())])
+    return tool.name in by_own_cutoffs(rule.protein.get(Kind.MISSENSE, Clause()).conditions())
 
 
 def _on(tool: Tool, variety: Variety | None) -> Tool:
     bare = replace(tool, levels=(), source="", citation="", uncalibrated=bool(tool.levels))
     return next((calibrated for each, calibrated in tool.varieties if each is variety), bare)
-
-
-def _by_cutoffs(clauses: Iterable[Clause]) -> set[str]:
-    return {
-        part.tool for each in clauses for part in each.conditions() if isinstance(part, Reaches)
-    }
 
 
 def bars_regulation(entries: Iterable[Traits]) -> bool:
@@ -63,7 +57,7 @@ def lacking_cutoffs(rule: Rule) -> list[str]:
     for kind in {*rule.protein, *rule.splice} - {Kind.MISSENSE}:
         rules = [for_change(rule, kind, each) for each in Variety if kind in each.kinds]
         rules = rules or [for_change(rule, kind, None)]
-        for tool in _by_cutoffs(replace(rule, by_variety={}).clauses(kind)):
+        for tool in by_own_cutoffs(replace(rule, by_variety={}).conditions(kind)):
             if all(each.tools[tool].uncalibrated for each in rules):
                 lacking.add(tool)
     return sorted(lacking)

@@ -12,6 +12,7 @@ from vep_acmg.rules.conditions import (
     Tools,
     Unchecked,
     Unless,
+    by_own_cutoffs,
 )
 from vep_acmg.rules.consequences import Kind, Variety
 from vep_acmg.rules.rule import Clause, Ladder, Rule
@@ -134,7 +135,7 @@ def _variety_lines(rule: Rule) -> Iterator[str]:
     for variety, name in _VARIETY_NAMES.items():
         own = for_change(rule, variety.kinds[0], variety)
         clause = own.protein.get(variety.kinds[0], Clause())
-        read = {part.tool for part in clause.conditions() if isinstance(part, Reaches)}
+        read = by_own_cutoffs(clause.conditions())
         if cited := [t for t in sorted(read) if variety in dict(rule.tools[t].varieties)]:
             yield f"  {name}:"
             yield from _code_lines(clause, own.tools)
@@ -180,7 +181,7 @@ def _level_text(points: int) -> str:
 def _tool_lines(rule: Rule) -> Iterator[str]:
     """The sources of cut-offs that the rule borrows, and of tools that have none."""
     rule = replace(rule, by_variety={})  # Those are cited beside their cut-offs.
-    borrowed = {part.tool for part in rule.conditions() if isinstance(part, Reaches)}
+    borrowed = by_own_cutoffs(rule.conditions())
     needed = needs_text(rule)
     for name in sorted(set().union(*map(Clause.tools, rule.clauses()))):
         tool = rule.tools[name]

@@ -1,5 +1,7 @@
 """Conditions on one tool's score."""
 
+from collections.abc import Iterable
+
 from vep_acmg.model import NO_SCORE, Band
 from vep_acmg.rules.conditions.base import TOOL, Border, Condition, Tools, written_as
 from vep_acmg.rules.conditions.facts import Doubt, Facts, Truth
@@ -62,13 +64,20 @@ class Reaches(OnTool, frozen=True):
     def holds(self, band: Band) -> bool:
         return band.points / self.points >= 1
 
-    def words(self, tools: Tools, met: bool = True) -> str:
+    def tests(self, tools: Tools) -> list[Test]:
+        """The tool's tests, any of which meets it. The weakest cut-off takes in the rest."""
         tests = [test for level, test in tools[self.tool].levels if level / self.points >= 1]
-        if not tests and not met:
+        return tests[-1:] if tests and isinstance(tests[-1], Cutoff) else tests
+
+    def words(self, tools: Tools, met: bool = True) -> str:
+        if not (tests := self.tests(tools)) and not met:
             return f"{self.tool} has no cut-off for {code_name(self.points)}"
-        if tests and isinstance(tests[-1], Cutoff):
-            tests = tests[-1:]  # The weakest takes in the rest.
         return (" or " if met else " and ").join(f"{self.tool} {t.words(met)}" for t in tests)
+
+
+def by_own_cutoffs(parts: Iterable[Condition]) -> list[str]:
+    """The tools whose own cut-offs any of these simple conditions goes by."""
+    return list(dict.fromkeys(part.tool for part in parts if isinstance(part, Reaches)))
 
 
 class IsMissing(OnTool, frozen=True):

@@ -6,8 +6,8 @@ from functools import cache
 import msgspec
 from msgspec import Struct
 
-from vep_acmg.config.layers import SCORE_FILES
 from vep_acmg.config.preparsed import read_config
+from vep_acmg.shipped import SCORE_FILES
 
 
 class Packed(Struct):

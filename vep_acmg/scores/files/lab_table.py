@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from vep_acmg.config.policy import Policy
-from vep_acmg.errors import BadSetting, DataError, UsageError
+from vep_acmg.errors import DataError, UsageError
 from vep_acmg.gene_names import identify
 from vep_acmg.io.tables import MISSING, Table, read_table
 from vep_acmg.model import Annotation, Field, Gene
@@ -47,10 +47,7 @@ def _tool_of(column: str, policy: Policy) -> str:
         known = [tool.field, *fields, *layouts().table_tools.get(name, ())]
         if column and Columns(known).has_all([column]):
             return name
-    try:
-        return policy.names.resolve(column)
-    except BadSetting:
-        return ""
+    return policy.names.find(column) or ""
 
 
 def _key_columns(names: Columns) -> dict[str, str]:
