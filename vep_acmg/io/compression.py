@@ -116,13 +116,13 @@ def _pieces(file: BinaryIO) -> Iterator[Piece]:
         raise DataError(NO_END_MARKER)
 
 
-def unended_line(path: str) -> bytes:
-    """The end of a BGZF file's last line, if no newline follows it."""
+def last_text(path: str | Path) -> bytes:
+    """That of a BGZF file's last blocks. It may start inside a line."""
     with Path(path).open("rb") as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 2 * _BLOCK_LIMIT, 0))
         tail = file.read()
     block = re.search(rb"(?s)%b.{6}%b" % (_BLOCK_START[:4], _BLOCK_START[10:]), tail)
-    return b"".join(inflate(io.BytesIO(tail[block.start() if block else 0 :]))).rpartition(b"\n")[2]
+    return b"".join(inflate(io.BytesIO(tail[block.start() if block else 0 :])))
 
 
 def _inflate_gzip(file: BinaryIO) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ import pysam
 from vep_acmg._native.lines import Record
 from vep_acmg.errors import DataError, UsageError
 from vep_acmg.io.bcf_header import BcfHeader
-from vep_acmg.io.compression import unended_line
+from vep_acmg.io.compression import last_text
 from vep_acmg.io.contigs import spellings
 from vep_acmg.io.index import BAD_INDEX
 from vep_acmg.io.text_chunks import too_long
@@ -142,7 +142,7 @@ def _text_chunks(
                     filled += len(line)
     if text := "\n".join(lines).encode("latin-1"):
         # A missing last newline is all that shows a record to have been cut.
-        unended = unended_line(data)
+        unended = last_text(data).rpartition(b"\n")[2]
         yield text if unended and text.endswith(unended) else text + b"\n"
 
 

@@ -1,25 +1,22 @@
 """A BGZF file with a tabix index, read in sweeps."""
 
 import gzip
-import io
 import os
 import struct
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 import pysam
 
 from vep_acmg.errors import DataError, UsageError
-from vep_acmg.io.compression import BGZF_END, inflate, is_bgzf
+from vep_acmg.io.compression import BGZF_END, is_bgzf, last_text
 from vep_acmg.scores.files.rows import bare_contig
 
 _WINDOW = 14  # Bits. An index leads no closer to a position than the start of its window.
 _NOWHERE = "", -1
-_TAIL = 1 << 18
 _ZERO_BASED = 0x10000
 
 
@@ -115,19 +112,15 @@ def _indexed_columns(index: Path) -> tuple[int, int]:
 
 
 def _last_line(path: Path) -> str:
+    """A comment, where that line is too long to be found whole."""
     with path.open("rb") as file:
         if not is_bgzf(file.read(len(BGZF_END))):
             raise DataError(f"{path} has an index, but is not compressed with bgzip")
-        file.seek(max(file.seek(0, os.SEEK_END) - _TAIL, 0))
-        tail = file.read()
-    if not tail.endswith(BGZF_END):
-        raise DataError(f"{path} is truncated: its BGZF end marker is missing")
-    start = len(tail)
-    while (start := tail.rfind(BGZF_END[:4], 0, start)) >= 0:
-        with suppress(DataError):  # Compressed data may look like the start of a block.
-            before, _, line = (
-                b"".join(inflate(io.BytesIO(tail[start:]))).rstrip(b"\r\n").rpartition(b"\n")
-            )
-            if before:
-                return line.decode("latin-1")
-    return "#"
+        file.seek(max(file.seek(0, os.SEEK_END) - len(BGZF_END), 0))
+        if file.read() != BGZF_END:
+            raise DataError(f"{path} is truncated: its BGZF end marker is missing")
+    try:
+        before, _, line = last_text(path).rstrip(b"\r\n").rpartition(b"\n")
+    except DataError:
+        raise DataError(f"{path} is damaged near its end") from None
+    return line.decode("latin-1") if before else "#"
