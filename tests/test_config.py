@@ -265,3 +265,10 @@ def test_genes_share_what_they_do_not_change(write):
     assert first.splice is second.splice is policy.default.splice
     assert first.splice["intronic"].bp4
     assert not third.splice["intronic"].bp4
+
+
+def test_a_name_that_starts_with_a_tilde_need_not_be_a_home_folder(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("name: Ours\nscores: ~$lab.tsv\n", "~old.yaml")
+    policy = load_policy(["~old.yaml"])
+    assert (policy.title, policy.files.scores) == ("Ours", (tmp_path / "~$lab.tsv",))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from vep_acmg.config.files import files_of
-from vep_acmg.config.layers import read_layers
+from vep_acmg.config.layers import read_layers, typed_path
 from vep_acmg.errors import UsageError
 from vep_acmg.io.target import whole_file
 
@@ -39,7 +39,7 @@ def spare_configs(path: str, args: argparse.Namespace) -> None:
     if Path(path).is_file():
         names = (name for key in _CONFIGS for name in getattr(args, key, ()))
         # A pipe cannot be read a second time.
-        layers = read_layers(name for name in names if Path(name).expanduser().is_file())
+        layers = read_layers(name for name in names if typed_path(name).is_file())
         if any(Path(layer.name).samefile(path) for layer in layers):
             raise UsageError(f"{path} is also an input, and would be lost; choose another name")
         named = getattr(args, "score_files", ()), getattr(args, "mane", None)

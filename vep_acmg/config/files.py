@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from vep_acmg.config.layers import Layer
+from vep_acmg.config.layers import Layer, typed_path
 from vep_acmg.errors import UsageError
 
 _INDEXES = (".tbi", ".csi")
@@ -68,4 +68,4 @@ def files_of(layers: Iterable[Layer], scores: Iterable[str], mane: str | None) -
 
 
 def _within(folder: Path, name: str) -> Path:
-    return (folder / Path(name).expanduser()).absolute()
+    return (folder / typed_path(name)).absolute()

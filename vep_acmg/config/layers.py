@@ -1,5 +1,6 @@
 """Reads presets and files as layers, and merges one into another."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -33,6 +34,11 @@ def presets() -> dict[str, list[Path]]:
     return {name: files for name, files in found.items() if files}
 
 
+def typed_path(name: str | Path) -> Path:
+    """`Path.expanduser` would fail on a name such as `~old.yaml`, where no user is called so."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def description(files: list[Path]) -> str:
     return "".join(read_config(file).get("description", "") for file in files)
 
@@ -50,7 +56,7 @@ def read_layers(names: Iterable[str]) -> list[Layer]:
 
 def _expand(name: str, folder: Path, chain: tuple[Path, ...], preset: str) -> Iterator[Layer]:
     known = presets()
-    paths = known.get(name) or [folder / Path(name).expanduser()]
+    paths = known.get(name) or [folder / typed_path(name)]
     if name not in known and not paths[0].exists():
         context = f"{chain[-1]}: extends: " if chain else ""
         raise UsageError(f"{context}no preset or file '{name}'{did_you_mean(name, known)}")
