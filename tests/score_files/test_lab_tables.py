@@ -112,6 +112,38 @@ def test_a_large_table_is_read_through_its_index(tmp_path):
     assert (call["REVEL_value"], call["Code"], call["Basis"]) == ("0.1", "PP3_Supporting", "splice")
 
 
+@pytest.fixture(params=["whole", "indexed"])
+def table(request, saved, tmp_path):
+    """Options for a table that is keyed by position, in each of the ways that one is read."""
+
+    def table(header, *rows):
+        if request.param == "indexed":
+            return scoring(indexed(tmp_path / "lab.gz", header, *rows, line_skip=1))
+        return scoring(saved("\n".join([header, *rows]).replace(" ", "\t")))
+
+    return table
+
+
+@pytest.mark.parametrize("builds", [("GRCh38", "GRCh37"), ("38", "37")])
+@pytest.mark.parametrize("before", [1, 2000])
+def test_a_row_of_another_build_gives_no_score(table, builds, before):
+    rows = [f"17 {position} C T {builds[0]} 0.1" for position in range(1, before + 1)]
+    rows += [f"17 7675088 C T {builds[1]} 0.95", f"17 9000000 C T {builds[0]} 0.1"]
+    options = table("chrom pos ref alt build REVEL", *rows)
+    assert "mixes GRCh37 and GRCh38" in refusal(ONE, *options, expect=1)
+
+
+def test_a_build_may_be_a_bare_number(table):
+    assert "is for GRCh37" in refusal(ONE, *table("chrom pos ref alt build REVEL", "17 5 C T 37 1"))
+
+
+@pytest.mark.parametrize("gap", ["NA", "#N/A", "NaN", "null"])
+def test_a_word_for_no_value_leaves_the_inputs_score(table, gap):
+    options = table("chrom pos ref alt transcript REVEL CADD", f"17 7675088 C T {gap} {gap} 30")
+    (call,) = details(vcf(("17 7675088 C T", TP53 | {"REVEL": "0.8"}), more=["REVEL"]), *options)
+    assert (call["Code"], call["CADD_value"]) == ("PP3_Moderate", "30")
+
+
 @pytest.mark.parametrize(
     ("text", "words", "expect"),
     [

@@ -5,9 +5,9 @@ it serves to refuse a file.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from vep_acmg.errors import UsageError
+from vep_acmg.errors import DataError, UsageError
 from vep_acmg.readers.builds import surest_build
 from vep_acmg.scores.files.kinds import layouts
 from vep_acmg.scores.files.rows import ScoreFile
@@ -22,6 +22,14 @@ def build_named(text: str) -> str:
         if re.search(rf"(?i)(?<![a-z0-9])(?:{words})(?![a-z0-9])", text)
     ]
     return found[0] if len(found) == 1 else ""
+
+
+def build_in_cells(file_name: str, cells: Iterable[str]) -> str:
+    """The one that a column of builds names, if any. There, 37 alone is enough."""
+    builds = {build_named(f"b{cell}" if cell.isdecimal() else cell) for cell in cells} - {""}
+    if len(builds) > 1:
+        raise DataError(f"{file_name} mixes {' and '.join(sorted(builds))}")
+    return next(iter(builds), "")
 
 
 def likely_build(header: str) -> str:

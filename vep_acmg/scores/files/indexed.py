@@ -6,7 +6,7 @@ from pathlib import Path
 from vep_acmg.errors import DataError, UsageError
 from vep_acmg.model import Annotation, Gene
 from vep_acmg.readers.vocabulary import vocabulary
-from vep_acmg.scores.files.builds import build_named, likely_build
+from vep_acmg.scores.files.builds import build_in_cells, build_named, likely_build
 from vep_acmg.scores.files.kinds import Columns, FileKind, Packed
 from vep_acmg.scores.files.proteins import amino_acids_of, protein_change
 from vep_acmg.scores.files.rows import Allele, Column, Row, ScoreFile, allele_of
@@ -37,9 +37,10 @@ class IndexedFile(ScoreFile):
         self._ref, self._alt = (names.first([name]) for name in kind.alleles)
         self._change = [names.first([name]) for name in kind.change]
         self._transcripts = names.first([kind.transcripts]) if kind.transcripts else -1
-        stated = names.first([kind.build_column]) if kind.build_column else -1
-        read = self._ref, self._alt, *self._change, self._transcripts, stated, *tools.values()
-        self._width = max(read) + 1
+        self._stated = names.first([kind.build_column]) if kind.build_column else -1
+        self._builds: set[str] = set()  # The cells that have been seen in that column.
+        read = self._ref, self._alt, *self._change, self._transcripts, self._stated
+        self._width, self._missing = max(*read, *tools.values()) + 1, kind.missing
         self._last: tuple[Allele | None, list[Row]] = None, []
 
         sample = list(map(self._cells, tabix.first_lines(_SAMPLE)))
@@ -48,7 +49,7 @@ class IndexedFile(ScoreFile):
         self._only_indels = self._sorts == {False} and len(sample) == _SAMPLE
         self.build = (
             self._indexed_build(kind, names)
-            or (build_named(sample[0][stated]) if sample and stated >= 0 else "")
+            or build_in_cells(self.name, self._builds)
             or likely_build(header)
             or build_named(path.name)
             or kind.usual_build
@@ -86,9 +87,14 @@ class IndexedFile(ScoreFile):
         cells = line.rstrip("\r").split("\t", self._width)
         if len(cells) < self._width:
             raise DataError(f"{self.name} has a row with too few columns: {line[:60]!r}")
+        if self._stated >= 0 and cells[self._stated] not in self._builds:
+            self._builds.add(cells[self._stated])
+            build_in_cells(self.name, self._builds)
         return cells
 
     def _row(self, cells: list[str]) -> Row:
+        if self._missing:
+            cells = ["" if cell.strip().lower() in self._missing else cell for cell in cells]
         if len(self._change) == 1:
             change = amino_acids_of(protein_change(cells[self._change[0]]))
         else:

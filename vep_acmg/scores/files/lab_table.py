@@ -13,7 +13,7 @@ from vep_acmg.io.tables import MISSING, Table, read_table
 from vep_acmg.model import Annotation, Field, Gene
 from vep_acmg.readers.annotations import transcript_ids, unversioned
 from vep_acmg.scores.bands import Scale
-from vep_acmg.scores.files.builds import build_named
+from vep_acmg.scores.files.builds import build_in_cells, build_named
 from vep_acmg.scores.files.kinds import Columns, FileKind, layouts
 from vep_acmg.scores.files.proteins import amino_acids_of, protein_change, protein_change_on
 from vep_acmg.scores.files.rows import Allele, Column, Row, ScoreFile, allele_of
@@ -68,6 +68,7 @@ def indexed_kind(names: Columns) -> FileKind | None:
         change=[keys["protein_change"]] if "protein_change" in keys else [],
         transcripts=keys.get("transcript", ""),
         build_column=keys.get("build", ""),
+        missing=MISSING,
     )
 
 
@@ -105,10 +106,8 @@ class LabTable(ScoreFile):
                 except ValueError as error:
                     raise DataError(f"{table.name}, line {line}: {error}") from None
         if self._is_by_position:
-            builds = {build_named(cell) for cell in set(columns.get("build", ()))} - {""}
-            if len(builds) > 1:
-                raise DataError(f"{self.name} mixes {' and '.join(sorted(builds))}")
-            self.build = next(iter(builds), build_named(self.name))
+            stated = build_in_cells(self.name, set(columns.get("build", ())))
+            self.build = stated or build_named(self.name)
 
     def _add(self, key: Mapping[str, str], cells: Sequence[str]) -> None:
         written = key.get("protein_change", "")
