@@ -187,7 +187,8 @@ class Engine(Walk):
             judged.sort(key=_by_gene)
             speaking = _without_echoes(judged)
         at, own, decision = self._across_genes[(*map(_decision, speaking), *unjudged)]
-        speaking[at].decision = own
+        for index, changed in own:
+            speaking[index].decision = changed
         return AlleleCall(variant, judged, speaking[at].gene, decision)
 
     def in_doubt(self, variant: Variant) -> AlleleCall | None:
@@ -248,13 +249,14 @@ def _across_transcripts(decisions: tuple[Decision, ...]) -> tuple[int, Decision]
     return at, _alike[decisions[at]].setdefault(changes, decision)
 
 
-def _across_genes(calls: tuple[Decision | Situation, ...]) -> tuple[int, Decision, Decision]:
-    """Also gives the shown gene's own decision, which bears the allele's notes."""
+def _across_genes(
+    calls: tuple[Decision | Situation, ...],
+) -> tuple[int, list[tuple[int, Decision]], Decision]:
+    """Also gives the genes' own decisions that change. The shown one bears the allele's notes."""
     judged = [each for each in calls if isinstance(each, Decision)]
     unjudged = [each for each in calls if isinstance(each, Situation)]
-    at, decision = genes.across_genes(judged, unjudged)
-    return (
-        at,
-        judged[at] if decision is judged[at] else judged[at].noting(*decision.notes),
-        decision,
-    )
+    own = genes.among_others(judged, unjudged)
+    at, decision = genes.across_genes(own, unjudged)
+    if decision is not own[at]:
+        own[at] = own[at].noting(*decision.notes)
+    return at, [(i, each) for i, each in enumerate(own) if each is not judged[i]], decision

@@ -38,6 +38,7 @@ _INAPPLICABLE = {
     Note.NULL_VARIANT: "it is a null variant, which is assessed under PVS1",
     Note.NMD_TRANSCRIPT: "it is missense only on a transcript subject to nonsense-mediated decay",
     Note.MITOCHONDRIAL: "the predictors are calibrated for nuclear genes only",
+    Note.CODING_IN_OTHER_GENE: "its scores are about another gene's coding exon",
 }
 
 

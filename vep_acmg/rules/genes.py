@@ -9,12 +9,17 @@ from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.transcripts import Rank, Situation
 
 
+def among_others(judged: Sequence[Decision], unjudged: Collection[Situation]) -> list[Decision]:
+    """Each gene's own decision. An upstream allele's scores may be for another gene's exon."""
+    if any(each.kind in CODING for each in (*unjudged, *(g.case.situation for g in judged))):
+        return list(map(_unless_upstream, judged))
+    return list(judged)
+
+
 def across_genes(
     judged: Sequence[Decision], unjudged: Collection[Situation]
 ) -> tuple[int, Decision]:
     """Which gene speaks for the allele, and the allele's decision. Ties go to the first gene."""
-    if any(each.kind in CODING for each in (*unjudged, *(g.case.situation for g in judged))):
-        judged = list(map(_unless_upstream, judged))
     strongest = max(judged, key=lambda gene: gene.evidence)
     if strongest.evidence > 0:
         return judged.index(strongest), strongest
