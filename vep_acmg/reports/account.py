@@ -13,14 +13,13 @@ from vep_acmg.reports import wording
 from vep_acmg.reports.calls import files_behind, outcome_of, variant_name
 from vep_acmg.reports.names import name_of
 from vep_acmg.reports.score_table import score_table, sums
-from vep_acmg.reports.table import votes_in_words
 from vep_acmg.rules.decision import Decision, Weighing
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.strength import LEVELS
 from vep_acmg.rules.transcripts import Rank
 from vep_acmg.stats.bayes import PRIOR, likelihood_ratio, posterior
-from vep_acmg.writers.cells import cells_of
+from vep_acmg.writers.cells import cells_of, votes_in_words
 from vep_acmg.writers.stored import points_outcome
 
 Step = tuple[str, str]  # A label, and a paragraph or the lines of a table.

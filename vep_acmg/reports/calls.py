@@ -25,7 +25,7 @@ from vep_acmg.rules.decision import Decision
 from vep_acmg.scores.lookup import Opener, open_lookup, recorded_lookup
 from vep_acmg.writers import stored
 from vep_acmg.writers.cells import cells_of
-from vep_acmg.writers.stored import NOT_JUDGED, SCORES, StoredCall, StoredTags
+from vep_acmg.writers.stored import NOT_JUDGED, StoredCall, StoredTags
 
 Reviewed = tuple[Record, list[AlleleCall], list[StoredCall]]  # As judged now, and as it is shown.
 Judged = tuple[Record, list[AlleleCall], list[StoredCall] | None]
@@ -88,7 +88,7 @@ class Review:
             self.warnings += self.annotator.warnings
             self.provenance = stored.provenance_of(self.annotator.writer)
             self.columns = list(self.annotator.writer.detail_columns)
-        self.tools = [column.removesuffix("_value") for column in self.columns[SCORES::2]]
+        self.tools = stored.tools_of(self.columns)
         keys = [*(self.annotator.info_keys if self.annotator else ()), *(tags.keys if tags else ())]
         self.info_keys = list(dict.fromkeys(keys))
         self.reach = self.annotator.reach if self.annotator else 0

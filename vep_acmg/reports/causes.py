@@ -18,7 +18,7 @@ from vep_acmg.rules.rule import Rule, same_name
 from vep_acmg.rules.tools import SPLICE_TOOL, sum_text
 from vep_acmg.scores.bands import Scale
 from vep_acmg.writers import stored
-from vep_acmg.writers.stored import SCORES, StoredTags, points_outcome
+from vep_acmg.writers.stored import SCORES, StoredTags, points_outcome, tools_of
 
 
 class Moved(StrEnum):
@@ -43,7 +43,7 @@ class Run:
 
     def __init__(self, name: str, tags: StoredTags) -> None:
         self.name, self.tags, self.provenance = name, tags, tags.provenance
-        self.tools = [column.removesuffix("_value") for column in tags.columns[SCORES::2]]
+        self.tools = tools_of(tags.columns)
 
     @cached_property
     def policy(self) -> Policy | None:

@@ -18,6 +18,7 @@ from vep_acmg.reports.calls import files_behind, gene_call
 from vep_acmg.reports.names import name_text
 from vep_acmg.reports.selection import Findings, Selection
 from vep_acmg.rules.decision import WEIGHED
+from vep_acmg.writers.cells import VOTE_KINDS, votes_in_words
 from vep_acmg.writers.spreadsheet import NUMBER, as_tsv
 from vep_acmg.writers.stored import ALT_TAGS, CODE, POINTS, STATUS, VOTES, gene_of
 from vep_acmg.writers.tags import NAME_COLUMNS
@@ -25,7 +26,6 @@ from vep_acmg.writers.tags import NAME_COLUMNS
 FORMATS = ("tsv", "jsonl", "xlsx")
 SITE_COLUMNS = ("CHROM", "POS", "ID", "REF", "FILTER", "ALT")
 ALLELE_COLUMNS = (*(f"ACMG_{name}" for name in ALT_TAGS), "Recomputed")
-VOTE_KINDS = ("PP3", "BP4", "indeterminate", "missing")
 
 _NAMING = ("Name", *NAME_COLUMNS, "Build")
 _CALL = ("Code", "Points", "Status", "Notes")
@@ -120,12 +120,6 @@ def _files_of(entry: list[str], calls: list[AlleleCall]) -> str:
     call = gene_call(calls, entry[0], gene_of(entry))
     found = files_behind(call) if call else {}
     return "; ".join(f"{', '.join(tools)}: {name}" for name, tools in found.items())
-
-
-@lru_cache(maxsize=1024)
-def votes_in_words(votes: str) -> str:
-    """`2 PP3 + 1 missing` for `2/0/0/1`, which a spreadsheet might take for a date."""
-    return " + ".join(f"{count} {kind}" for kind, count in _votes(votes).items() if count)
 
 
 def _votes(text: str) -> dict[str, object]:

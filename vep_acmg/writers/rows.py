@@ -13,7 +13,7 @@ from vep_acmg.writers.tags import TagWriter
 class RowWriter:
     def __init__(self, header: bytes, table: TableReader, tags: TagWriter) -> None:
         self._header, self._table, self._tags = header, table, tags
-        self._prefix = prefix = tags.keys[0].rpartition("_")[0]
+        self._prefix = prefix = tags.prefix
         # An earlier run's columns are the last, and give way to the new ones.
         self._end = self._start = len(table.columns)
         if tags.keys[0] in table.columns and f"{prefix}_DETAIL" in table.columns:

@@ -63,6 +63,11 @@ def entry_outcome(entry: Sequence[str]) -> str:
     return outcome(entry[CODE], entry[POINTS], entry[STATUS])
 
 
+def tools_of(columns: Sequence[str]) -> list[str]:
+    """Those that have cells in an entry."""
+    return [column.removesuffix("_value") for column in columns[SCORES::2]]
+
+
 def gene_of(entry: Sequence[str]) -> str:
     return entry[SYMBOL] or entry[GENE_ID]
 
