@@ -2,8 +2,8 @@
 
 import sys
 from pathlib import Path
+from shutil import rmtree
 
-from Cython.Build import cythonize
 from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_py import build_py
 
@@ -15,21 +15,23 @@ SHIPPED = {"vep_acmg.presets": "config", "vep_acmg.plugins": "plugins"}
 
 class BuildWithParsedPresets(build_py):
     def run(self):
+        if self.editable_mode:
+            return super().run()
+        built = Path(self.build_lib, "vep_acmg")
+        if built.exists():  # pip leaves it behind, and a withdrawn preset would live on in it.
+            rmtree(built)
         super().run()
-        if not self.editable_mode:
-            sys.path.insert(0, str(Path(__file__).parent))
-            from vep_acmg.config.preparsed import preparse
+        sys.path.insert(0, str(Path(__file__).parent))
+        from vep_acmg.config.preparsed import preparse
 
-            preparse(Path(self.build_lib, "vep_acmg", "presets"))
+        preparse(built / "presets")
 
 
 packages = ["vep_acmg"]
 for package, folder in {"vep_acmg": "vep_acmg", **SHIPPED}.items():
     packages += [f"{package}.{name}" for name in find_namespace_packages(folder)]
 
-native = Extension(
-    "*", ["vep_acmg/_native/[a-z]*.py"], extra_compile_args=["-O3", "-g0", "-fno-plt"]
-)
+flags = ["-O3", "-g0", "-fno-plt"]
 setup(
     packages=[*packages, *SHIPPED],
     package_dir={"vep_acmg": "vep_acmg", **SHIPPED},
@@ -37,5 +39,12 @@ setup(
     exclude_package_data={"": ["*.so"]},  # Left by an editable install.
     include_package_data=False,
     cmdclass={"build_py": BuildWithParsedPresets},
-    ext_modules=cythonize([native], build_dir="build", compiler_directives=DIRECTIVES),
+    ext_modules=[
+        Extension(f"vep_acmg._native.{path.stem}", [path.as_posix()], extra_compile_args=flags)
+        for path in sorted(Path("vep_acmg/_native").glob("[a-z]*.py"))
+    ],
+    # Forced, because a file from an archive may be dated before the build of an older release.
+    options={
+        "build_ext": {"force": True, "cython_c_in_temp": True, "cython_directives": DIRECTIVES}
+    },
 )
