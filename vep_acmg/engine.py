@@ -245,6 +245,7 @@ def _without_echoes(calls: list[GeneCall]) -> list[GeneCall]:
 def _across_transcripts(decisions: tuple[Decision, ...]) -> tuple[int, Decision]:
     """Many sets of peers end alike, and one object for those is written and counted sooner."""
     at, decision = genes.across_transcripts(*decisions)
+    # All that `noting`, `guarded` and `overruled` can change.
     changes = decision.status, decision.evidence, decision.notes, decision.guards
     return at, _alike[decisions[at]].setdefault(changes, decision)
 

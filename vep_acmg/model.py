@@ -134,3 +134,4 @@ class Score(Struct, frozen=True, gc=False):
 
 FILE: Final = "FILE"  # A source that starts with this and a slash is a score file.
 NOTHING: Final = Score("", "", NO_SCORE)
+DOUBTFUL: Final = Score("", "", UNTIED)

@@ -18,7 +18,7 @@ from vep_acmg.memo import Memo, RuleMemo, forget_rules
 from vep_acmg.model import Field, Gene, Variant
 from vep_acmg.readers.gene_rules import NAMES, GeneRules
 from vep_acmg.rules import evidence, mitochondria, panels, varieties
-from vep_acmg.rules.conditions import Reaches
+from vep_acmg.rules.conditions import by_own_cutoffs
 from vep_acmg.rules.consequences import Kind, Variety
 from vep_acmg.rules.notes import VERSION_PREFIX, Note
 from vep_acmg.rules.rule import Rule
@@ -159,7 +159,7 @@ class Planner:
             f"{VERSION_PREFIX}{tool}_{version}"
             for tool in sorted(read)
             if rule.tools[tool].citation and (version := self._other_version(tool))
-            if any(isinstance(p, Reaches) and p.tool == tool for p in rule.conditions(kind))
+            if tool in by_own_cutoffs(rule.conditions(kind))
         ]
 
     def _find_score_reader(

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from vep_acmg.cli import options
+from vep_acmg.config.layers import typed_path
 from vep_acmg.errors import UsageError
 from vep_acmg.shipped import PLUGINS
 
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.action == "install":
-        print(f"vep-acmg: wrote {install(args.folder.expanduser())}", file=sys.stderr)
+        print(f"vep-acmg: wrote {install(typed_path(args.folder))}", file=sys.stderr)
     else:
         from vep_acmg.vep_plugin.server import serve
 

@@ -11,7 +11,7 @@ from vep_acmg.errors import UsageError
 from vep_acmg.model import Band
 from vep_acmg.reports.calls import own_policy
 from vep_acmg.reports.changes import note_changes, unwanted
-from vep_acmg.rules.conditions import Reaches
+from vep_acmg.rules.conditions import by_own_cutoffs
 from vep_acmg.rules.consequences import Kind, kind_of, terms_of
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.rule import Rule, same_name
@@ -235,8 +235,7 @@ def _tools(rule: Rule, kind: Kind) -> list[str]:
 @lru_cache(maxsize=1024)
 def _uses_cutoffs(rule: Rule, tool: str) -> bool:
     """Whether it goes by the tool's own, as it always does for a splice effect that bars BP4."""
-    reached = (part.tool for part in rule.conditions() if isinstance(part, Reaches))
-    return tool in reached or (tool == SPLICE_TOOL and rule.splicing)
+    return tool in by_own_cutoffs(rule.conditions()) or (tool == SPLICE_TOOL and rule.splicing)
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,17 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from vep_acmg._native.values import Reader, Source, Values
-from vep_acmg.model import BAD, NO_SCORE, NOTHING, UNTIED, Annotation, Field, Gene, Score, Variant
+from vep_acmg.model import (
+    BAD,
+    DOUBTFUL,
+    NO_SCORE,
+    NOTHING,
+    Annotation,
+    Field,
+    Gene,
+    Score,
+    Variant,
+)
 from vep_acmg.readers.annotations import change_of, transcript_ids
 from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules import ownership
@@ -18,7 +28,6 @@ from vep_acmg.scores.values import ValueReader
 
 Notes = tuple[str, ...]
 
-_UNTIED = Score("", "", UNTIED)
 _offers_in = lru_cache(maxsize=4)(Offers)  # Readers share its answers.
 _splicing_by = lru_cache(maxsize=4)(SpliceReader)
 
@@ -133,11 +142,11 @@ class ScoreReader:
                     counted = ownership.protein_scores(
                         self._readers[at].field.tool, offered, subject
                     )
-                    scores[at] = self._readers[at].combine(counted) if counted else _UNTIED
+                    scores[at] = self._readers[at].combine(counted) if counted else DOUBTFUL
         for at in self._of_one_alt if variant.shared else unread:
             key = self._of_one_alt.get(at)
             if key and not variant.owns(key) and scores[at].band is not NO_SCORE:
-                scores[at] = _UNTIED
+                scores[at] = DOUBTFUL
         for at in self._for_principal:
             if annotation.label.rank < Rank.CANONICAL:
                 scores[at] = NOTHING
@@ -162,7 +171,7 @@ def _ratio(reader: ValueReader, above: Score, below: Score) -> Score:
     if unusable := [each.band for each in (above, below) if not each.band.scores]:
         return Score("", "", unusable[0])
     if "&" in above.text + below.text:
-        return _UNTIED
+        return DOUBTFUL
     if float(below.text) <= 0:
         return NOTHING
     return reader.read_one(f"{float(above.text) / float(below.text):.6g}")

@@ -8,7 +8,17 @@ from msgspec.structs import replace
 
 from vep_acmg._native.keyed import KeyedRows
 from vep_acmg._native.values import Source
-from vep_acmg.model import BAD, NO_SCORE, NOTHING, UNTIED, Annotation, Field, Gene, Score, Variant
+from vep_acmg.model import (
+    BAD,
+    DOUBTFUL,
+    NO_SCORE,
+    NOTHING,
+    Annotation,
+    Field,
+    Gene,
+    Score,
+    Variant,
+)
 from vep_acmg.readers.spellings import former_spellings, rewritten_spellings
 from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.scores.values import ValueReader
@@ -17,7 +27,6 @@ Named = tuple[str, Score]
 Unpacked = tuple[dict[str, list[Named]], set[str]]
 
 ANY_ALT = "?"  # In place of the name, for a score that may be another ALT's.
-DOUBTFUL = Score("", "", UNTIED)
 _LOST = Score("", "", NO_SCORE)
 
 _is_numbers = re.compile(r"[-+.0-9eE&,]+").fullmatch

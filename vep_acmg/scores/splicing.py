@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vep_acmg.gene_names import identify
-from vep_acmg.model import NOTHING, Annotation, Field, Gene, Score, State, Variant
+from vep_acmg.model import DOUBTFUL, NOTHING, Annotation, Field, Gene, Score, State, Variant
 from vep_acmg.readers.annotations import stated_ids, transcript_ids, unversioned
 from vep_acmg.rules import ownership
 from vep_acmg.rules.transcripts import is_inside
 from vep_acmg.scores.layout import Layout
-from vep_acmg.scores.splice_fields import ANY_ALT, DOUBTFUL, SpliceField
+from vep_acmg.scores.splice_fields import ANY_ALT, SpliceField
 from vep_acmg.scores.values import ValueReader
 
 _NAME_PARTS = re.compile(r"---|(?<!HGNC):")  # As in GENE:ENST01, or GENE---ENSG01---ENST01.

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator
 
 from vep_acmg._native.values import Values
 from vep_acmg.memo import Memo
-from vep_acmg.model import BAD, NOTHING, Annotation, Gene, Score, Variant
+from vep_acmg.model import BAD, DOUBTFUL, NOTHING, Annotation, Gene, Score, Variant
 from vep_acmg.rules import ownership
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.lookup import Found, Standing
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.reader import Notes, ScoreReader
-from vep_acmg.scores.splice_fields import DOUBTFUL, Named, SpliceField
+from vep_acmg.scores.splice_fields import Named, SpliceField
 from vep_acmg.scores.splicing import score_in
 from vep_acmg.scores.values import ValueReader
 
