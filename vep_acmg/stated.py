@@ -60,7 +60,10 @@ def judge_stated(
     engine = _engine_for(policy, frozenset())
     given = frozenset(values.keys() & engine.layout.file_fields)
     if not (call := judge_given(_engine_for(policy, given), values, fields)):
-        raise UsageError(f"'{stated.consequence}' is not a consequence within a transcript")
+        raise UsageError(
+            f"'{stated.consequence}' is not a consequence within a transcript",
+            "; give VEP's term, such as intron_variant",
+        )
     if not call.decision.case.rule.wanted:
         gene = call.gene or "a variant with no gene"
         raise UsageError(f"{gene} has no rule of its own, so `panel_genes_only` leaves it unjudged")

@@ -247,3 +247,10 @@ def test_a_ratio_is_made_of_a_tables_scores(saved, in_input, alt, code):
     text = vcf(("19 100 G A", ldlr), more=in_input)
     (call,) = details(text, "-c", "clingen-vcep", *scoring(table))
     assert (call["Code"], float(call["MaxEntScan_ratio_value"])) == (code, int(alt) / 10)
+
+
+@pytest.mark.parametrize(("cell", "code"), [("22,9", ""), ("28,5", "PP3_Moderate")])
+def test_a_decimal_comma_is_no_list_of_candidates(table, cell, code):
+    options = table("chrom pos ref alt CADD", f"17 7675088 C T {cell}")
+    (call,) = details(ONE, *options, "--tools", "CADD")
+    assert (call["CADD_value"], call["Code"]) == (cell.replace(",", "."), code)

@@ -207,7 +207,7 @@ def test_a_truncated_file_is_refused(tmp_path):
 
 
 def test_a_file_that_is_damaged_near_its_end_is_refused(tmp_path):
-    file = revel(tmp_path, ROW, *(f"1 {at} {at} G A R H 0.1 ENST1" for at in range(200, 20_000)))
+    file = revel(tmp_path, ROW, *(f"1 {at} {at} G A R H 0.1 ENST1" for at in range(200, 99_000)))
     data = bytearray(file.read_bytes())
     data[-36] ^= 1  # In the last rows' checksum, which comes before their size and the end marker.
     file.write_bytes(data)

@@ -77,6 +77,14 @@ class Table:
         return numbers
 
 
+def plain_cell(cell: str) -> str:
+    """Empty for a word such as NA, and with a decimal point if it is one number."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if NUMBER.fullmatch(text):
+        return text.replace(",", ".")
+    return "" if text.lower() in MISSING else cell
+
+
 def read_table(path: str | Path, expected_columns: Collection[str], name: str = "") -> Table:
     """Read a file, or stdin for `-`. Any one of the expected columns marks the header."""
     name = name or ("stdin" if path == "-" else str(path))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from vep_acmg.errors import DataError, UsageError
+from vep_acmg.io.tables import plain_cell
 from vep_acmg.model import Annotation, Gene
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.scores.files.builds import build_in_cells, build_named, likely_build
@@ -40,7 +41,7 @@ class IndexedFile(ScoreFile):
         self._stated = names.first([kind.build_column]) if kind.build_column else -1
         self._builds: set[str] = set()  # The cells that have been seen in that column.
         read = self._ref, self._alt, *self._change, self._transcripts, self._stated
-        self._width, self._missing = max(*read, *tools.values()) + 1, kind.missing
+        self._width, self._is_a_labs = max(*read, *tools.values()) + 1, kind.is_a_labs
         self._last: tuple[Allele | None, list[Row]] = None, []
 
         sample = list(map(self._cells, tabix.first_lines(_SAMPLE)))
@@ -93,8 +94,8 @@ class IndexedFile(ScoreFile):
         return cells
 
     def _row(self, cells: list[str]) -> Row:
-        if self._missing:
-            cells = ["" if cell.strip().lower() in self._missing else cell for cell in cells]
+        if self._is_a_labs:
+            cells = [*map(plain_cell, cells)]
         if len(self._change) == 1:
             change = amino_acids_of(protein_change(cells[self._change[0]]))
         else:

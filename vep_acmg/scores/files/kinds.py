@@ -34,7 +34,7 @@ class FileKind(Struct, forbid_unknown_fields=True):
     declares: str = ""
     for_any_transcript: list[str] = []
     packed: Packed | None = None
-    missing: set[str] = set()  # In lower case, the words that stand for an empty cell.
+    is_a_labs: bool = False  # Its cells are read as a spreadsheet may have saved them.
 
     def fits(self, header: str, columns: "Columns") -> bool:
         named = {*self.alleles, *self.change, *self.also, self.transcripts, self.build_column}

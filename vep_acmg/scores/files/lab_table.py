@@ -68,7 +68,7 @@ def indexed_kind(names: Columns) -> FileKind | None:
         change=[keys["protein_change"]] if "protein_change" in keys else [],
         transcripts=keys.get("transcript", ""),
         build_column=keys.get("build", ""),
-        missing=MISSING,
+        is_a_labs=True,
     )
 
 
