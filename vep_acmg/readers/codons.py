@@ -15,13 +15,15 @@ def codon_notes(annotation: Annotation, gene: Gene, variant: Variant) -> tuple[s
     own = _changed_positions(variant)
     if not own or annotation.label.kind not in IN_A_CODON:
         return ()
-    notes = set()
+    carriages, notes = _carriages(variant), set()
+    if not any(any(each.haplotypes) for each in carriages):  # As for most of a record's many ALTs.
+        return ()
     for other in variant.neighbours:
         gap = min((abs(a - b) for a in own for b in _changed_positions(other)), default=0)
         # Where its entries are in doubt, they are at least of the same place.
         readings = (each.genes.get(gene.name) or each.genes.get("") for each in _readings(other))
         if 0 < gap <= REACH and any(_shares_codon(annotation, each) for each in readings):
-            pairs = zip(_carriages(variant), _carriages(other), strict=False)
+            pairs = zip(carriages, _carriages(other), strict=False)
             notes.add(codon_note(set(pairs)))
     return tuple(sorted(filter(None, notes)))
 

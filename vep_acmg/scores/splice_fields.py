@@ -24,7 +24,7 @@ from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.scores.values import ValueReader
 
 Named = tuple[str, Score]
-Unpacked = tuple[dict[str, list[Named]], set[str]]
+Unpacked = tuple[dict[str, list[Named]], set[str], bool]
 
 ANY_ALT = "?"  # In place of the name, for a score that may be another ALT's.
 _LOST = Score("", "", NO_SCORE)
@@ -50,7 +50,7 @@ class SpliceField:
         self.source = Source(self._rows, values.bins) if self._tag else None
         if self.per_entry:
             self.source = Source(self._columns, values.bins, same=(self._symbol, Field.SYMBOL))
-        self._last: tuple[tuple[str, ...], Unpacked] = (), ({}, set())
+        self._last: tuple[tuple[str, ...], Unpacked] = (), ({}, set(), False)
 
     def plain(self, annotation: Annotation, gene: Gene, variant: Variant) -> Score | None:
         """The gene's score, or NOTHING, where the field leaves no doubt of it; or else None."""
@@ -103,9 +103,10 @@ class SpliceField:
         """`this_alt` says whose a bare number is."""
         if _is_numbers(text):
             return [("" if this_alt else ANY_ALT, score) for _, score in self._listed([text], "")]
-        (by_alt, gone), alt = self._unpacked(text, variant.locus.alt), variant.alt.upper()
+        by_alt, gone, has_every_alt = self._unpacked(text, variant.locus.alt)
+        alt = variant.alt.upper()
         formerly = former_spellings(variant.locus.ref.upper(), alt, gone)
-        if gone and not by_alt.keys() >= {*variant.locus.alt.upper().split(",")} - {"*"}:
+        if gone and not has_every_alt:
             formerly += rewritten_spellings(alt, gone)
         # A merge keeps the first ALT's items alone, and pads a deletion to a longer one's REF.
         if variant.is_merged and alt not in by_alt:
@@ -125,7 +126,7 @@ class SpliceField:
         return last[1]
 
     def _unpack(self, text: str, alts: str) -> Unpacked:
-        """The items by ALT, and the ALTs that the record no longer has.
+        """The items by ALT, the ALTs that the record no longer has, and whether its own all occur.
 
         An item of the wrong length is under no ALT, as it may be any's.
         """
@@ -138,7 +139,8 @@ class SpliceField:
                 alt, name, *deltas = [item[part] for part in self._parts]
                 named = name, broken or self._largest(deltas)
                 by_alt.setdefault("" if broken else alt.upper(), []).append(named)
-        return by_alt, by_alt.keys() - {"", *alts.upper().split(",")}
+        own = {*alts.upper().split(",")}
+        return by_alt, by_alt.keys() - own - {""}, by_alt.keys() >= own - {"*"}
 
     def _broken(self, cells: list[str]) -> Score:
         """Which of its numbers are scores is unknown."""
