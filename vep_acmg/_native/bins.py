@@ -9,8 +9,10 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.libc.math import NAN
 from cython.cimports.vep_acmg._native.lists import add_distinct, is_among, item_end
-from cython.cimports.vep_acmg._native.spans import Span, is_dot, span_of
+from cython.cimports.vep_acmg._native.spans import Span, decode, is_dot, span_of
 from cython.cimports.vep_acmg._native.text import new_text
+
+from vep_acmg._native.recent import Recent
 
 Size = cython.typedef(cython.Py_ssize_t)
 
@@ -78,6 +80,14 @@ class Bins:
         for edge in range(self.count):
             at += number >= self.edges[edge]
         return at if at < self.count else 0
+
+    def other_value(self, span: Span) -> Any:
+        if self.others is None:
+            self.others = Recent(4096)
+        size = span.end - span.start
+        if (value := self.others.get(span.start, size, self)) is self:
+            value = self.others.keep(span.start[:size], self.other(decode(span.start, span.end)))
+        return value
 
     def of_list(self, text: str) -> Any:
         """The value of a short list of plain numbers, less its repeats; or else None."""

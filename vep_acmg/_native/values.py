@@ -138,7 +138,7 @@ class Reader:
             if is_list and not source.has_same:
                 value = source.bins.band_of_list(span)
             elif not is_list and span.start < span.end:
-                value = source.bins.other(decode(span.start, span.end))
+                value = source.bins.other_value(span)
             if value is None:
                 values.unread += (at,)
                 continue

@@ -26,8 +26,7 @@ class ValueReader:
         # Where a number can stand for no score, none is plain.
         numeric_gaps = parser.is_cut or field.place.fills or any(map(_is_number, field.missing))
         edges = [] if numeric_gaps else scale.edges
-        usable = lru_cache(maxsize=4096)(parser.usable)
-        self.bins = Bins(edges, scale.bands, parser.score, usable, scale.combine)
+        self.bins = Bins(edges, scale.bands, parser.score, parser.usable, scale.combine)
 
     def read(self, text: str) -> Score:
         """One value, or a list of candidates."""
