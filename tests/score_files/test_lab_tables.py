@@ -1,9 +1,11 @@
 """A lab's own tables, and the MANE summary."""
 
+import pysam
 import pytest
 from made_up_files import DBNSFP, details, entry, indexed, refusal, revel, scoring, vcf
 from support import DATA, needs_data, read_tsv, run
 
+from vep_acmg import DataError, RecordJudge, load_config
 from vep_acmg.scores.files.proteins import protein_change
 
 TP53 = entry("ENST00000269305", SYMBOL="TP53")
@@ -131,6 +133,18 @@ def test_a_row_of_another_build_gives_no_score(table, builds, before):
     rows += [f"17 7675088 C T {builds[1]} 0.95", f"17 9000000 C T {builds[0]} 0.1"]
     options = table("chrom pos ref alt build REVEL", *rows)
     assert "mixes GRCh37 and GRCh38" in refusal(ONE, *options, expect=1)
+
+
+def test_such_a_row_is_refused_again_if_a_program_carries_on(tmp_path):
+    rows = [f"17 {position} C T 38 0.1" for position in range(1, 2001)]
+    rows += ["17 7675088 C T 37 0.95", "17 9000000 C T 38 0.1"]
+    file = indexed(tmp_path / "lab.gz", "chrom pos ref alt build REVEL", *rows, line_skip=1)
+    (tmp_path / "in.vcf").write_bytes(ONE)
+    with pysam.VariantFile(str(tmp_path / "in.vcf")) as reader:
+        judge, (record,) = RecordJudge(reader, load_config(scores=file)), reader
+        for _ in range(2):
+            with pytest.raises(DataError, match="mixes GRCh37 and GRCh38"):
+                judge.judge(record)
 
 
 def test_a_build_may_be_a_bare_number(table):

@@ -39,7 +39,7 @@ class IndexedFile(ScoreFile):
         self._change = [names.first([name]) for name in kind.change]
         self._transcripts = names.first([kind.transcripts]) if kind.transcripts else -1
         self._stated = names.first([kind.build_column]) if kind.build_column else -1
-        self._builds: set[str] = set()  # The cells that have been seen in that column.
+        self._builds: set[str] = set()  # The cells of that column that agree so far.
         read = self._ref, self._alt, *self._change, self._transcripts, self._stated
         self._width, self._is_a_labs = max(*read, *tools.values()) + 1, kind.is_a_labs
         self._last: tuple[Allele | None, list[Row]] = None, []
@@ -89,8 +89,8 @@ class IndexedFile(ScoreFile):
         if len(cells) < self._width:
             raise DataError(f"{self.name} has a row with too few columns: {line[:60]!r}")
         if self._stated >= 0 and cells[self._stated] not in self._builds:
-            self._builds.add(cells[self._stated])
-            build_in_cells(self.name, self._builds)
+            build_in_cells(self.name, [*self._builds, cells[self._stated]])
+            self._builds.add(cells[self._stated])  # Only once it has passed.
         return cells
 
     def _row(self, cells: list[str]) -> Row:
