@@ -80,17 +80,15 @@ def test_high_scores_that_never_count_are_caught_at_the_gate(copy):
 
 
 def test_a_trait_from_a_further_cell(copy):
-    copy.replace(
-        "rules/transcripts.py", "    *,\n    oddities", "    residue,\n    *,\n    oddities"
-    )
+    copy.replace("rules/traits.py", "    *,\n    oddities", "    residue,\n    *,\n    oddities")
     edit = "if residue == '1': oddities = Oddities(gains_stop=True)"
-    copy.start_with("rules/transcripts.py", "traits_of", edit)
+    copy.start_with("rules/traits.py", "traits_of", edit)
     assert copy.outcomes(MET1VAL, ARG50TRP) == ["not_applicable", "PP3_Strong"]
 
 
 def test_an_oddity_with_no_sign_is_caught_at_the_gate(copy):
     edit = "if transcript.residue == 1: return Oddities(gains_stop=True)"
-    copy.start_with("rules/transcripts.py", "oddities_of", edit)
+    copy.start_with("rules/traits.py", "oddities_of", edit)
     assert "a gate or a cache skips a rule" in copy.difference()
 
 

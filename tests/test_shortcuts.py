@@ -72,8 +72,8 @@ def test_without_short_cuts_a_debugger_sees_each_record_reach_each_rule(tmp_path
     calls, positions = json.loads(output)
     assert positions == list(range(1, 61))
     for rule, records in {
-        "transcripts.py:traits_of": 60,
-        "transcripts.py:oddities_of": 60,
+        "traits.py:traits_of": 60,
+        "traits.py:oddities_of": 60,
         "transcripts.py:shortlist": 20,
         "ownership.py:subject_of": 20,
         "ownership.py:protein_scores": 20,

@@ -35,7 +35,8 @@ from vep_acmg.rules.conditions import Site
 from vep_acmg.rules.decision import Case, Decision
 from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.tools import SPLICE_TOOL
-from vep_acmg.rules.transcripts import Situation, Traits
+from vep_acmg.rules.traits import Traits, as_configured
+from vep_acmg.rules.transcripts import Situation
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.reader import ScoreReader
 from vep_acmg.shortcuts import cached
@@ -349,7 +350,7 @@ _has_expert_panel = CellCache(has_expert_panel, [Field.SYMBOL, Field.GENE])
 _without_nuclear_cutoffs = cached(64)(scope.without_nuclear_cutoffs)
 _bars_regulation = cached(1)(scope.bars_regulation)
 _without_regulation = cached(256)(scope.without_regulation)
-_as_configured = cached(1024)(transcripts.as_configured)
+_as_configured = cached(1024)(as_configured)
 _across_transcripts = cached(2048)(genes.across_transcripts)
 _across_genes = cached(2048)(genes.across_genes)
 _for_untied_allele = cached(256)(genes.for_untied_allele)

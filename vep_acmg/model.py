@@ -61,7 +61,7 @@ class Transcript(Cells):
     are numbered on from those.
     """
 
-    traits: Any  # What rules/transcripts.py makes of it.
+    traits: Any  # What rules/traits.py makes of it.
 
     symbol = Cell(Field.SYMBOL)
     gene_id = Cell(Field.GENE)

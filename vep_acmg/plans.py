@@ -14,7 +14,8 @@ from vep_acmg.rules import evidence, findings, scope, transcripts
 from vep_acmg.rules.consequences import Kind, Variety
 from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.tools import SPLICE_TOOL, Test, Tool
-from vep_acmg.rules.transcripts import Situation, Traits
+from vep_acmg.rules.traits import Traits
+from vep_acmg.rules.transcripts import Situation
 from vep_acmg.scores.bands import Scale, ValueReader
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.reader import ScoreFileReader, ScoreReader

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vep_acmg.readers.ties import tie_alleles
+from vep_acmg.rules.ties import tie_alleles
 
 # Two letters make the collisions that matter common.
 bases = st.text("AC", min_size=1, max_size=4)

@@ -8,7 +8,8 @@ from vep_acmg.model import Field, Gene, GivenLocus, Variant, columns_by_field
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.decision import Case, Decision, Status
 from vep_acmg.rules.rule import Rule
-from vep_acmg.rules.transcripts import Rank, Situation, oddities_of, traits_of
+from vep_acmg.rules.traits import Rank, oddities_of, traits_of
+from vep_acmg.rules.transcripts import Situation
 
 SELECT = {"mane_select": "MANE_Select"}
 PLUS = {"mane_select": "MANE_Plus_Clinical"}

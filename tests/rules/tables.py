@@ -18,7 +18,8 @@ from vep_acmg.rules.consequences import Kind, Variety
 from vep_acmg.rules.decision import Case
 from vep_acmg.rules.evidence import decide, is_judged
 from vep_acmg.rules.notes import Note
-from vep_acmg.rules.transcripts import Rank, Situation
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import Situation
 from vep_acmg.scores.bands import Scale
 
 UNUSABLE = {".": NO_SCORE, "bad": BAD, "untied": UNTIED}

@@ -7,7 +7,7 @@ from vep_acmg.model import Neighbours
 from vep_acmg.rules.conditions import Site
 from vep_acmg.rules.findings import notes_on, notes_on_choice, site_of
 from vep_acmg.rules.rule import Specification
-from vep_acmg.rules.transcripts import Rank
+from vep_acmg.rules.traits import Rank
 
 
 def test_a_call_made_without_the_genes_panel_says_so_beside_any_note_on_its_codon():

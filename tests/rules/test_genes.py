@@ -6,7 +6,7 @@ from rules.entries import GENERAL, decision_of, entry, gene_of, situation_of, to
 from vep_acmg.rules import genes
 from vep_acmg.rules.decision import Case, Decision
 from vep_acmg.rules.rule import Specification
-from vep_acmg.rules.transcripts import Rank
+from vep_acmg.rules.traits import Rank
 
 DISAGREE = "transcripts_disagree"
 

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from rules.entries import CANONICAL, CONFIGURED, PICKED, PLUS, SELECT, entry, gene_of, situation_of
 
 from vep_acmg.model import Field
-from vep_acmg.rules import transcripts
+from vep_acmg.rules import traits, transcripts
 from vep_acmg.rules.consequences import Kind, kind_of, terms_of
 from vep_acmg.rules.notes import Note
-from vep_acmg.rules.transcripts import Rank, shortlist
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import shortlist
 
 EXON = "non_coding_transcript_exon"
 FLAGS = "coding nmd splice_region called_missense missense upstream inert null_in_pseudogene"
@@ -97,18 +98,18 @@ def test_what_an_entry_shows_beyond_its_terms():
 
 def test_the_gate_lets_every_oddity_through():
     for transcript, _, row in rows(ODD):
-        signs = transcripts.SIGNS_OF_ODDITY.items()
+        signs = traits.SIGNS_OF_ODDITY.items()
         is_signed = any(word in transcript[field] for field, words in signs for word in words)
-        is_odd = transcripts.oddities_of(transcript) != transcripts.NO_ODDITIES
-        is_of_kind = kind_of(terms_of(transcript.consequence)) is transcripts.KIND_THAT_MAY_BE_ODD
+        is_odd = traits.oddities_of(transcript) != traits.NO_ODDITIES
+        is_of_kind = kind_of(terms_of(transcript.consequence)) is traits.KIND_THAT_MAY_BE_ODD
         assert is_signed or is_of_kind or transcript[Field.USED_REF] or not is_odd, row
 
 
 def test_a_transcript_may_have_another_base_than_the_genome():
     for bases in "t A T", "T a c", "T A c", "ACGTA CCCCC acgta", "AC GG AC":
-        assert transcripts.differs_from_genome(*bases.split()), bases
+        assert traits.differs_from_genome(*bases.split()), bases
     for bases in "T a A", "T A a", "ACGTAC CCCCCC ACGTAC", "T AC GG", "T AC G", "T A GG", "  ":
-        assert not transcripts.differs_from_genome(*bases.split(" ")), bases
+        assert not traits.differs_from_genome(*bases.split(" ")), bases
 
 
 def test_each_annotators_marks_give_a_rank():
@@ -143,7 +144,7 @@ def test_a_transcript_is_known_by_its_mane_partners_id_too():
     assert transcripts.named_in_config(gene, {"NM_1"}) == [refseq]
     assert transcripts.named_in_config(gene, {"NM_2"}) == [other]
     assert transcripts.named_in_config(gene, {"NM_9"}) == []
-    assert transcripts.as_configured(refseq.traits) == entry(**CONFIGURED).traits
+    assert traits.as_configured(refseq.traits) == entry(**CONFIGURED).traits
 
     third = entry(feature="ENST0", scores=["1"])
     twin = entry(feature="ENST0", scores=["0"])
@@ -152,8 +153,8 @@ def test_a_transcript_is_known_by_its_mane_partners_id_too():
 
 
 def test_a_mane_list_can_speak_of_refseq_and_ensembl_ids():
-    assert all(map(transcripts.is_listable, ["NM_1", "NR_1", "XM_1", "XR_1", "ENST1"]))
-    assert not any(map(transcripts.is_listable, ["uc001aaa", ""]))
+    assert all(map(traits.is_listable, ["NM_1", "NR_1", "XM_1", "XR_1", "ENST1"]))
+    assert not any(map(traits.is_listable, ["uc001aaa", ""]))
 
 
 def test_an_upstream_allele_is_judged_only_if_a_rule_may_speak_of_it():

@@ -15,7 +15,8 @@ from vep_acmg.rules.consequences import DISRUPTIVE, Kind
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_CHECK, MISSING_PREFIX, Note
 from vep_acmg.rules.rule import Rung
-from vep_acmg.rules.transcripts import Rank, Situation, may_be_judged, other_principals, shortlist
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import Situation, may_be_judged, other_principals, shortlist
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags.stored import points_outcome
 

@@ -21,7 +21,7 @@ from vep_acmg.rules.decision import Decision, Guard, Weighing
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.tools import LEVEL_NAMES, Tool, sum_text
-from vep_acmg.rules.transcripts import Rank
+from vep_acmg.rules.traits import Rank
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.requirements import versions_shown
 from vep_acmg.shortcuts import cached

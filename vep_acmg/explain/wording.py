@@ -21,7 +21,7 @@ from vep_acmg.rules.decision import WEIGHED, Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, VERSION_PREFIX, Note
 from vep_acmg.rules.rule import Rung, Specification
 from vep_acmg.rules.tools import LEVEL_NAMES, SPLICE_TOOL
-from vep_acmg.rules.transcripts import PARTNER_FIELDS
+from vep_acmg.rules.traits import PARTNER_FIELDS
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags import stored
 

@@ -13,10 +13,10 @@ from vep_acmg.io.cells import MISSING
 from vep_acmg.model import Field, Locus
 from vep_acmg.readers.entries import UNKNOWN_ALLELE, Dialect, Entry, entry, entry_columns, safe
 from vep_acmg.readers.header import Header, InfoTag
-from vep_acmg.readers.ties import tie_sample_alleles, tie_to_the_only_alt
 from vep_acmg.readers.vocabulary import SEPARATORS, vocabulary
 from vep_acmg.rules.changes import START_RESIDUE, substitution_term
 from vep_acmg.rules.liftover import Liftover
+from vep_acmg.rules.ties import tie_sample_alleles, tie_to_the_only_alt
 
 ONE_ALLELE = "all for the one ALT"  # In the declaration that is made for a table's rows.
 _ANNOVAR_ROLES = ("region", "effect", "genes", "changes", "details")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from msgspec import Struct
 
 from vep_acmg.model import Field, Locus
-from vep_acmg.readers.ties import Tie
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules.liftover import Liftover
+from vep_acmg.rules.ties import Tie
 
 # An allele that matches no ALT, which leaves every ALT that has no other entry ambiguous.
 UNKNOWN_ALLELE = "NNNNNNNN"

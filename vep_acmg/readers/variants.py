@@ -14,9 +14,9 @@ from vep_acmg.genetics.alleles import former_spellings
 from vep_acmg.model import Field, Gene, Locus, Transcript, Variant, columns_by_field
 from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.places import Place
-from vep_acmg.readers.ties import Tie, tie_alleles
 from vep_acmg.readers.vocabulary import vocabulary
-from vep_acmg.rules.transcripts import (
+from vep_acmg.rules.ties import Tie, tie_alleles
+from vep_acmg.rules.traits import (
     KIND_THAT_MAY_BE_ODD,
     MASKED_FIELDS,
     NO_ODDITIES,

@@ -22,7 +22,7 @@ from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.tools import SPLICE_TOOL
-from vep_acmg.rules.transcripts import is_listable
+from vep_acmg.rules.traits import is_listable
 from vep_acmg.rules.words import needs_text
 from vep_acmg.scores import requirements
 from vep_acmg.scores.files import open_lookup

@@ -17,7 +17,8 @@ from vep_acmg.readers.genotypes import ABSENT, NO_CALL, Genotypes, GenotypesSeen
 from vep_acmg.readers.header import Header, InfoTag, info_tag
 from vep_acmg.readers.places import Place, info_place
 from vep_acmg.readers.variants import names_alone, parts_by_alt
-from vep_acmg.rules.transcripts import PARTNER_FIELDS, as_one, break_tie, is_inside, shortlist
+from vep_acmg.rules.traits import PARTNER_FIELDS
+from vep_acmg.rules.transcripts import as_one, break_tie, is_inside, shortlist
 from vep_acmg.scores.layout import Layout
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags import stored

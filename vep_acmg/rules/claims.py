@@ -15,7 +15,8 @@ from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, VERSION_PREFIX, Note
 from vep_acmg.rules.rule import Specification
 from vep_acmg.rules.tools import LEVELS, SPLICE_TOOL, code_name
-from vep_acmg.rules.transcripts import Rank, principal_transcripts
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import principal_transcripts
 
 # PP3 and PM1 rest on overlapping evidence, so together they count at most as Strong (Pejaver 2022).
 PP3_PM1_CAP: Final = LEVELS["Strong"]

@@ -12,7 +12,8 @@ from vep_acmg.rules.conditions import Site, by_own_cutoffs
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.notes import VERSION_PREFIX, Note
 from vep_acmg.rules.rule import Rule
-from vep_acmg.rules.transcripts import Rank, Situation, ids_of
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import Situation, ids_of
 
 
 def notes_on(

@@ -13,7 +13,8 @@ from vep_acmg.rules.consequences import CODING, DISRUPTIVE, Kind
 from vep_acmg.rules.decision import Case, Decision, Status
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.rule import Rule
-from vep_acmg.rules.transcripts import Rank, Situation
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import Situation
 
 # Readthroughs are found by comparing every pair of genes. No real allele is missense in so many.
 _MOST_COMPARED_GENES = 49

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from vep_acmg.genetics.identity import unversioned
 from vep_acmg.model import Gene, Transcript
 from vep_acmg.rules.notes import Note
-from vep_acmg.rules.transcripts import PARTNER_FIELDS, Rank, Traits, is_listable
+from vep_acmg.rules.traits import PARTNER_FIELDS, Rank, Traits, is_listable
 
 
 class Mark(Struct, frozen=True, gc=False):

@@ -35,7 +35,8 @@ from vep_acmg.model import (
 )
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.tools import SPLICE_TOOL
-from vep_acmg.rules.transcripts import Rank, ids_of
+from vep_acmg.rules.traits import Rank
+from vep_acmg.rules.transcripts import ids_of
 from vep_acmg.shortcuts import cached
 
 # Their files have scores for stop gains too, and those are high.

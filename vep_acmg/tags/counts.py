@@ -18,7 +18,7 @@ from vep_acmg.model import BAD, Locus
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, Note
 from vep_acmg.rules.tools import SPLICE_TOOL, Tool, code_name
-from vep_acmg.rules.transcripts import Rank, is_listable
+from vep_acmg.rules.traits import Rank, is_listable
 from vep_acmg.shortcuts import cached
 
 _SPLIT = "split multi-allelic records (bcftools norm -m- -f) before VEP or any other annotator"

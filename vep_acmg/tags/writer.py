@@ -14,7 +14,7 @@ from vep_acmg.engine import AlleleCall, Engine, GeneCall
 from vep_acmg.model import Field, Locus
 from vep_acmg.readers.header import OWN_MARK, Header
 from vep_acmg.rules.decision import Decision, Status
-from vep_acmg.rules.transcripts import PARTNER_FIELDS, Rank
+from vep_acmg.rules.traits import PARTNER_FIELDS, Rank
 from vep_acmg.shortcuts import cached
 
 FORMAT_VERSION = 2

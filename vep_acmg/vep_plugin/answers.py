@@ -23,11 +23,11 @@ from vep_acmg.model import Gene, GivenLocus, Transcript, Variant
 from vep_acmg.readers.dialects import table_dialect
 from vep_acmg.readers.header import Header, info_tag
 from vep_acmg.readers.places import column_places, custom_mismatch, info_place
-from vep_acmg.readers.ties import tie_to_the_only_alt
 from vep_acmg.rules.consequences import Kind, terms_for
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.evidence import kinds_judged_without_scores
 from vep_acmg.rules.genes import beside, despite_hidden, hides_its_splicing
+from vep_acmg.rules.ties import tie_to_the_only_alt
 from vep_acmg.scores.files import open_lookup
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.requirements import check_requirements

@@ -1,4 +1,7 @@
-"""Which ALT of a record each of its entries is for."""
+"""Step 1 of docs/calls.md: which ALT of a record each of its entries is for.
+
+An entry is an ALT's for certain only if no other ALT, present or split off, could be spelt so.
+"""
 
 import re
 from collections.abc import Collection, Iterable
