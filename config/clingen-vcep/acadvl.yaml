@@ -5,6 +5,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN021
     genes:
       ACADVL: {transcript: [NM_000018, ENST00000356839], aliases: ["HGNC:92", ENSG00000072778]}
+    note: >-
+      The panel gives no BP4 beside a cryptic site or a predicted splice effect. That is read as a
+      SpliceAI of 0.2 or more.
     missense:
       PP3: {Supporting: REVEL > 0.75}
       BP4:

@@ -5,6 +5,8 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN024
     genes:
       DICER1: {transcript: [NM_177438, ENST00000343455], aliases: ["HGNC:17098", ENSG00000100697]}
+    note: >-
+      "Non-coding" is read as intronic, UTR or in a non-coding exon.
     missense:
       PP3: {Supporting: REVEL >= 0.750}
       BP4:

@@ -6,8 +6,8 @@ specifications:
     genes:
       LDLR: {transcript: [NM_000527, ENST00000558518], aliases: ["HGNC:6547", ENSG00000130164]}
     note: >-
-      The MaxEntScan ratios are those of the specification's Figure 2, as the panel's curators
-      quote them.
+      The MaxEntScan ratios are those of the specification's Figure 2, as the panel's curators quote
+      them in ClinGen's Evidence Repository.
     missense:
       PP3: {Supporting: REVEL >= 0.75}
       BP4:

@@ -5,7 +5,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN019
     genes:
       MYOC: {transcript: [NM_000261, ENST00000037502], aliases: ["HGNC:7610", ENSG00000034971]}
-    note: The panel has no splice PP3.
+    note: >-
+      The panel has no splice PP3. It gives "other" variants BP4 for a low SpliceAI. In-frame and
+      stop-lost ones are left to a curator.
     missense:
       PP3: {Strong: REVEL >= 0.932, Moderate: REVEL >= 0.773, Supporting: REVEL >= 0.644}
       BP4: {Strong: REVEL <= 0.016, Moderate: REVEL <= 0.183, Supporting: REVEL <= 0.290}

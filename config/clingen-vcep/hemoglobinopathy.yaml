@@ -5,6 +5,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN170
     genes:
       HBB: {transcript: [NM_000518, ENST00000335295], aliases: ["HGNC:4827", ENSG00000244734]}
+    note: >-
+      "Non-coding" is read as intronic, UTR, in a non-coding exon, or upstream as far as the
+      annotator goes (5 kb in VEP).
     missense:
       PP3:
         Supporting:

@@ -22,6 +22,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN077
     genes:
       PALB2: {transcript: [NM_024675, ENST00000261584], aliases: ["HGNC:26144", ENSG00000083093]}
+    note: >-
+      The panel gives all but missense variants BP4 for a low SpliceAI. That is read as synonymous,
+      intronic and UTR variants.
     missense: not_applicable
     splicing:
       - for: [missense, inframe, synonymous, intronic]

@@ -5,6 +5,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN120
     genes:
       RPE65: {transcript: [NM_000329, ENST00000262340], aliases: ["HGNC:10294", ENSG00000116745]}
+    note: >-
+      The VCF does not say which base of an exon's end a variant is on. Where the rule depends on
+      that, a variant in the splice region is left to a curator.
     missense:
       PP3:
         Moderate: &revel-moderate

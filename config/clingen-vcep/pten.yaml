@@ -5,7 +5,10 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN003
     genes:
       PTEN: {transcript: [NM_000314, ENST00000371953], aliases: ["HGNC:9588", ENSG00000171862]}
-    note: Intron 1 lies between c.79 and c.80, and intron 6 ends before c.635.
+    note: >-
+      The panel gives no code to a variant that may affect the splice sites of intron 1 (between
+      c.79 and c.80), and advises caution at the acceptor of intron 6 (before c.635). Both are read
+      as the annotator's splice region.
     missense:
       PP3: {Supporting: REVEL > 0.7}
       BP4:

@@ -39,6 +39,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN037
     genes:
       UBE3A: {transcript: [NM_130838, ENST00000438097], aliases: ["HGNC:12496", ENSG00000114062]}
+    note: >-
+      NM_130838 has no MANE partner. ENST00000438097 is accepted too, as every variant in ClinGen's
+      Evidence Repository has the same c. name on it.
 
   GN033:
     <<: *rett
@@ -46,7 +49,10 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN033
     genes:
       SLC9A6: {transcript: [NM_006359, ENST00000370698], aliases: ["HGNC:11079", ENSG00000198689]}
-    note: 0.664 is as printed. The panel's other genes have 0.644.
+    note: >-
+      0.664 is as printed. The panel's other genes have 0.644. NM_006359 has no MANE partner.
+      ENST00000370698 is accepted too, as every variant in ClinGen's Evidence Repository has the
+      same c. name on it.
     missense:
       PP3: {Supporting: REVEL >= 0.664}
       BP4: {Supporting: REVEL <= 0.290}

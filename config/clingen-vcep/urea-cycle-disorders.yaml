@@ -5,7 +5,10 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN156
     genes:
       OTC: {transcript: [NM_000531, ENST00000039007], aliases: ["HGNC:8512", ENSG00000036473]}
-    note: PP3 and PM1 together stop at Strong. In-frame variants are left to PM4.
+    note: >-
+      PP3 and PM1 together stop at Strong. In-frame variants are left to PM4. The VCF does not say
+      which base of an exon's end a variant is on. Where the rule depends on that, a variant in the
+      splice region is left to a curator.
     missense:
       PP3: {Strong: REVEL >= 0.932, Moderate: REVEL >= 0.773, Supporting: REVEL >= 0.644}
       BP4: {Strong: REVEL <= 0.016, Moderate: REVEL <= 0.183, Supporting: REVEL <= 0.290}

@@ -5,6 +5,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN081
     genes:
       VWF: {transcript: [NM_000552, ENST00000261405], aliases: ["HGNC:12726", ENSG00000110799]}
+    note: >-
+      The panel gives "other" variants BP4 for a low SpliceAI. In-frame and stop-lost ones are left
+      to a curator.
     missense:
       PP3: {Supporting: REVEL >= 0.644}
       BP4: {Supporting: {all: [REVEL <= 0.290, SpliceAI < 0.1]}}

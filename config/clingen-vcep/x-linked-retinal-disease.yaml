@@ -7,7 +7,9 @@ specifications:
       RPGR: {transcript: [NM_001034853, ENST00000645032], aliases: ["HGNC:10295", ENSG00000156313]}
     note: >-
       The panel's Stand Alone BP4 is given as VeryStrong. Its splice BP4 is printed at every level,
-      and is given at the lowest.
+      and is given at the lowest. "Non-coding" is read as intronic, UTR or in a non-coding exon. The
+      VCF does not say which base of an exon's end a variant is on. Where the rule depends on that,
+      a variant in the splice region is left to a curator.
     missense:
       PP3:
         Strong:
@@ -40,7 +42,9 @@ specifications:
     url: https://cspec.genome.network/cspec/ui/svi/doc/GN126
     genes:
       RS1: {transcript: [NM_000330, ENST00000379984], aliases: ["HGNC:10457", ENSG00000102104]}
-    note: The panel's Stand Alone BP4 is given as VeryStrong.
+    note: >-
+      The panel's Stand Alone BP4 is given as VeryStrong. "Non-coding" is read as intronic, UTR or
+      in a non-coding exon.
     missense:
       PP3:
         Strong: {all: [REVEL > 0.931, SpliceAI < 0.2]}
