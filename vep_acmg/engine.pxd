@@ -34,7 +34,7 @@ cdef class Engine:
     cdef bint _has_mane_list
     cdef VariantReader _reader
     cdef CellCache _rule_by_first_entry
-    cdef object _liftover, _value_keys, _planner, _plans, _only_rule
+    cdef object _neighbour_reader, _liftover, _value_keys, _planner, _plans, _only_rule
 
     cpdef list variants(self, object locus, bint only_to_judge=*)
     cpdef AlleleCall judge(self, Variant variant)

@@ -13,7 +13,6 @@ from vep_acmg._native.cells import CellCache
 from vep_acmg._native.scores import ScoreRow
 from vep_acmg.config.genes import has_expert_panel
 from vep_acmg.config.policy import Policy
-from vep_acmg.genetics.genome import MITOCHONDRIAL_CONTIGS
 from vep_acmg.model import (
     NOTHING,
     Band,
@@ -27,9 +26,10 @@ from vep_acmg.model import (
     Variant,
 )
 from vep_acmg.plans import GENE_NAMES, Plan, Planner, Question
+from vep_acmg.readers.neighbours import NeighbourReader
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.split_codons import CodonTrail
-from vep_acmg.readers.variants import VariantReader, names_alone, without_annotations
+from vep_acmg.readers.variants import VariantReader, names_alone
 from vep_acmg.rules import evidence, findings, genes, scope, transcripts
 from vep_acmg.rules.conditions import Site
 from vep_acmg.rules.decision import Case, Decision
@@ -97,6 +97,7 @@ class Engine:
     ) -> None:
         self.layout, self.policy = layout, policy
         self._reader = VariantReader(layout.dialects, [*layout.places_by_alt(), *also])
+        self._neighbour_reader = NeighbourReader(self.variants, layout.dialect.omits_silent)
         self._has_mane_list = bool(layout.lookup and layout.lookup.has_mane)
         self.trail: CodonTrail | None = None  # Is shown each locus that is judged.
         self._liftover = layout.dialect.liftover
@@ -120,7 +121,7 @@ class Engine:
             self.trail.see(locus, variants)
         nearby = None
         if variants and (neighbours or tagged):
-            nearby = Neighbours(self._variants_near(neighbours), samples, tagged)
+            nearby = Neighbours(self._neighbour_reader.variants(neighbours), samples, tagged)
         variant: Variant
         for variant in variants:
             variant.neighbours = nearby
@@ -168,7 +169,7 @@ class Engine:
             or self._rule_by_first_entry.of(gene.transcripts[0])
             or self._planner.rule_by_all_entries(gene)
         )
-        if variant.locus.contig in MITOCHONDRIAL_CONTIGS:
+        if _is_mitochondrial(variant.locus.contig):
             rule = _without_nuclear_cutoffs(rule)
         if rule.by_variety and _bars_regulation(variant):
             rule = _without_regulation(rule)
@@ -261,15 +262,6 @@ class Engine:
         named = sorted(calls.values(), key=_by_gene)
         return AlleleCall(variant, named, named[0].gene, named[0].decision) if named else None
 
-    def _variants_near(self, neighbours: Sequence[Locus]) -> list[Variant]:
-        variants = []
-        for locus in neighbours:
-            own = self.variants(locus)
-            if not own and self.layout.dialect.omits_silent:
-                own = without_annotations(locus)
-            variants += own
-        return variants
-
 
 @cached(4096)
 def _decide(
@@ -347,6 +339,7 @@ def _having(wanted: Collection[Traits], gene: Gene, named: list[Transcript]) -> 
 
 
 _has_expert_panel = CellCache(has_expert_panel, [Field.SYMBOL, Field.GENE])
+_is_mitochondrial = cached(256)(scope.is_mitochondrial_contig)
 _without_nuclear_cutoffs = cached(64)(scope.without_nuclear_cutoffs)
 _bars_regulation = cached(1)(scope.bars_regulation)
 _without_regulation = cached(256)(scope.without_regulation)

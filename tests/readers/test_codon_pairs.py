@@ -7,7 +7,8 @@ import pysam
 import pytest
 from support import needs_bcftools, read_tags, run
 
-from vep_acmg import RecordJudge
+from vep_acmg import RecordJudge, annotate_file, shortcuts
+from vep_acmg.readers.neighbours import NeighbourReader
 
 HEADER = """\
 ##fileformat=VCFv4.2
@@ -77,3 +78,21 @@ def test_the_api_keeps_an_earlier_runs_doubt(pairs, open_vcf):
     alleles = [allele for record in reader for allele in judge.judge(record)]
     assert [allele.status for allele in alleles] == EXPECTED[::2]
     assert "codon_doubt_kept" in alleles[0].genes[0].notes
+
+
+def test_a_crowd_at_one_codon_is_read_once_and_judged_record_by_record(tmp_path, monkeypatch):
+    def line(position, genotype, codon=10):
+        info = f"CSQ=G|missense_variant|GENEA|ENST1|{codon}|0.1"
+        return f"1\t{position}\t.\tA\tG\t.\t.\t{info}\tGT\t{genotype}\n"
+
+    # The last three are each like many before them, but for their genotype or their codon.
+    crowd = [line(300, "0|1"), line(300, "1|0")] * 100 + [line(302, "0/0")] * 100
+    crowd += [line(302, "0|1", codon=11), line(302, "1|0", codon=11), line(302, "0|1")]
+    (path := tmp_path / "crowd.vcf").write_text(HEADER + "".join(crowd))
+    read, read_anew = [], NeighbourReader._of
+    monkeypatch.setattr(NeighbourReader, "_of", lambda *both: read.append(1) or read_anew(*both))
+
+    annotate_file(path, tmp_path / "out.vcf", threads=1)
+    found = [tags["STATUS"] for tags in read_tags((tmp_path / "out.vcf").read_text())]
+    assert found == ["manual_review", "met"] * 100 + ["met"] * 102 + ["manual_review"]
+    assert len(read) < len(crowd) or not shortcuts.ARE_ON

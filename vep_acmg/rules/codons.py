@@ -77,7 +77,10 @@ def _shown_note(
     near: Neighbours,
     samples: Sequence[int] | None,
 ) -> Note | None:
-    """The gravest note that any neighbour gives, for the chosen samples or else for all."""
+    """The gravest note that any neighbour gives, for the chosen samples or else for all.
+
+    Gate: in a crowd of neighbours, a record that is repeated is shown only once.
+    """
     own, notes = _changed_positions(variant), []
     others = [each for each in near.variants if _changes_codon_again(transcript, gene, own, each)]
     bases = {each.locus.position for each in (variant, *others) if len(each.alt) == 1}

@@ -6,6 +6,7 @@ variety of change. An expert panel's specification outranks them all in its own 
 
 from msgspec.structs import replace
 
+from vep_acmg.genetics.genome import MITOCHONDRIAL_CONTIGS
 from vep_acmg.model import Variant
 from vep_acmg.rules.conditions import by_own_cutoffs
 from vep_acmg.rules.consequences import CODING, Kind, Variety
@@ -13,26 +14,19 @@ from vep_acmg.rules.rule import Clause, Ladder, Rule
 from vep_acmg.rules.tools import Tool
 
 # NCBI's symbols for the mitochondrial proteins, which RefSeq's annotations use.
-_MITOCHONDRIAL_AT_NCBI = frozenset(
-    {
-        "ATP6",
-        "ATP8",
-        "COX1",
-        "COX2",
-        "COX3",
-        "CYTB",
-        "ND1",
-        "ND2",
-        "ND3",
-        "ND4",
-        "ND4L",
-        "ND5",
-        "ND6",
-    }
+_MITOCHONDRIAL_AT_NCBI = (
+    *("ATP6", "ATP8", "COX1", "COX2", "COX3", "CYTB"),
+    *("ND1", "ND2", "ND3", "ND4", "ND4L", "ND5", "ND6"),
 )
 
 
+def is_mitochondrial_contig(contig: str) -> bool:
+    """Whether a record's genes are mitochondrial, and so go `without_nuclear_cutoffs`."""
+    return contig in MITOCHONDRIAL_CONTIGS
+
+
 def is_mitochondrial_gene(symbol: str) -> bool:
+    """Whether a gene is mitochondrial, where there is only its name to go by."""
     return symbol.upper().startswith("MT-") or symbol.upper() in _MITOCHONDRIAL_AT_NCBI
 
 
