@@ -67,6 +67,8 @@ ODD = """
     stop_gained amino_acids=U/*                     -> null
     stop_lost amino_acids=*/C residue=9/10          -> stop_lost selenocysteine
     stop_lost amino_acids=*/C residue=49/50         -> stop_lost selenocysteine
+    inframe_insertion hgvsp=p.Ala9_Ter10insGly      -> inframe
+    inframe_deletion hgvsp=p.Ala7_Ter10delinsTer    -> null
     stop_lost amino_acids=*/C residue=50/50         -> stop_lost
     stop_lost amino_acids=*/C residue=100/99        -> stop_lost
     stop_lost amino_acids=*/C residue=5             -> stop_lost

@@ -170,9 +170,10 @@ def _rank(mane: str, mane_plus: str, canonical: str, picked: str, vouched: str, 
 def oddities_of(transcript: Transcript) -> Oddities:
     """What an entry shows beyond its terms. Only one that passes the gate below is asked."""
     before, _, after = transcript.change.partition("/")
+    after = after.removeprefix("_*")  # In p.Ala9_Ter10insGly, the stop only ends the range.
     bases = transcript[Field.ALLELE], transcript[Field.GIVEN_REF], transcript[Field.USED_REF]
     return Oddities(
-        gains_stop="*" in after and "*" not in before and "fs" not in after,
+        gains_stop="*" in after and "*" not in before,
         in_selenocysteine="U" in before or (before == "*" and _is_inner_codon(transcript)),
         other_reference=differs_from_genome(*bases) or transcript.hgvsc.endswith(("=", "%3D")),
         in_intron=_is_in_intron(transcript),
