@@ -87,7 +87,8 @@ class Annotator:
         total = Tally()
         for tally in self.tallies(source, target, argv, threads):
             total.add(tally)
-        total.remarks += self.lookup.warnings(total.look_ups) if self.lookup else ()
+        if self.lookup:
+            total.remarks += self.lookup.warnings(total.look_ups)
         if earlier := recorded_lookup(self._prefix, self.engine.policy, self.header):
             names = {note.name for note in self.lookup.notes} if self.lookup else ()
             if gone := [note.name for note in earlier.notes if note.name not in names]:

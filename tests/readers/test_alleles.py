@@ -39,7 +39,7 @@ def keys_of(ref, alts, spell, numbered):
 
 
 def certain(ref, alts, keys):
-    ties = tie_alleles(True, True, ref, ",".join(alts), *set(keys))
+    ties = tie_alleles(ref, ",".join(alts), *set(keys), named=True, trimmed=True)
     return {tie.alt: tie.keys[0] for tie in ties if tie.certain}
 
 
@@ -75,7 +75,7 @@ def test_snvs_are_always_tied(alts, numbered):
 
 
 def test_an_alt_in_doubt_is_reported_with_what_may_be_its_own():
-    ties = tie_alleles(True, True, "G", "T,GT", "T|")
+    ties = tie_alleles("G", "T,GT", "T|", named=True, trimmed=True)
     assert [(tie.alt, tie.keys, tie.certain) for tie in ties] == [
         ("T", ("T|",), False),
         ("GT", ("T|",), False),

@@ -93,6 +93,6 @@ def test_a_crowd_at_one_codon_is_read_once_and_judged_record_by_record(tmp_path,
     monkeypatch.setattr(NeighbourReader, "_of", lambda *both: read.append(1) or read_anew(*both))
 
     annotate_file(path, tmp_path / "out.vcf", threads=1)
-    found = [tags["STATUS"] for tags in read_tags((tmp_path / "out.vcf").read_text())]
+    found = [tags["STATUS"] for tags in read_tags((tmp_path / "out.vcf").read_bytes())]
     assert found == ["manual_review", "met"] * 100 + ["met"] * 102 + ["manual_review"]
     assert len(read) < len(crowd) or not shortcuts.ARE_ON

@@ -111,7 +111,7 @@ def _declared_table(tag: InfoTag, header: Header) -> Dialect:
 
 
 def table_dialect(name: str, key: str, columns: Sequence[str], trims_alleles: bool) -> Dialect:
-    return Dialect(name, [key], columns, None, key, trims_alleles)
+    return Dialect(name, [key], columns, key=key, trims_alleles=trims_alleles)
 
 
 def _is_snpeff(tag: InfoTag) -> bool:

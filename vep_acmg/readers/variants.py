@@ -15,7 +15,7 @@ from vep_acmg.model import Field, Gene, Locus, Transcript, Variant, columns_by_f
 from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.vocabulary import vocabulary
-from vep_acmg.rules.ties import Tie, tie_alleles
+from vep_acmg.rules.ties import Tie, are_an_snvs_entries, tie_alleles
 from vep_acmg.rules.traits import (
     KIND_THAT_MAY_BE_ODD,
     MASKED_FIELDS,
@@ -73,7 +73,8 @@ class VariantReader:
         if self._in_info:
             parts = {}
             is_plain = len(ties) == 1 and ties[0].is_plain
-            for place in self._always_divided if is_plain else self._in_info:
+            divided = self._always_divided if is_plain else self._in_info
+            for place in divided:
                 parts[place.name] = parts_by_alt(place, locus)
 
         variants = []
@@ -95,8 +96,7 @@ class VariantReader:
         if parts:
             info, shared = _share_of(info, tie, parts)
         genes: dict[str, Gene] = by_allele[tie.keys[0]]
-        # A merge may have left an SNV's entries with an indel.
-        if not tie.certain or (tie.may_be_snvs and _is_called_missense(genes)):
+        if not tie.certain or (tie.may_be_snvs and are_an_snvs_entries(genes)):
             readings = [Variant(locus, tie.index, tie.alt, by_allele[k], info) for k in tie.keys]
             variant = Variant(locus, tie.index, tie.alt, {}, info)
             variant.readings, variant.shared = tuple(readings), frozenset(parts or ())
@@ -123,7 +123,9 @@ class _EntryReader:
         columns = [*[fields.get(field, -1) for field in Field], *own]
         self._columns = Columns(len(dialect.columns), columns, Transcript, len(Field))
         self._key, self._entries = dialect.key, dialect.entries
-        tie = dialect.tie or partial(tie_alleles, Field.ALLELE in fields, dialect.trims_alleles)
+        tie = dialect.tie or partial(
+            tie_alleles, named=Field.ALLELE in fields, trimmed=dialect.trims_alleles
+        )
         self.tie = cached(4096)(partial(_ties, tie))
 
     def transcripts(self, locus: Locus, info: dict[str, str]) -> list[Transcript]:
@@ -251,10 +253,6 @@ def without_annotations(locus: Locus) -> list[Variant]:
             variant.is_unannotated = True
             variants.append(variant)
     return variants
-
-
-def _is_called_missense(genes: dict[str, Gene]) -> bool:
-    return any(traits.called_missense for gene in genes.values() for traits in gene.traits())
 
 
 def _share_of(info: dict[str, str], tie: Tie, parts: PartsByAlt) -> tuple[dict[str, str], set[str]]:

@@ -167,7 +167,7 @@ def _protein_term(change: ProteinChange) -> str:
         return "stop_lost"
     if str(change.first) == START_RESIDUE:
         return "start_lost"
-    if "?" in edit or edit == "ext":  # The name does not tell.
+    if "?" in edit:  # The name does not tell.
         return ""
     if "*" in edit:
         return "stop_gained"

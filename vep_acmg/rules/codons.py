@@ -42,8 +42,7 @@ def codon_notes(transcript: Transcript, gene: Gene, variant: Variant) -> tuple[s
         return ()
     earlier = _earlier_note(gene, variant, near)
     if earlier and not _is_still_shown(earlier, gene, variant, near):
-        chosen = _shown_note(transcript, gene, variant, near, near.samples)
-        return max(earlier, chosen or earlier, key=_DOUBT.__getitem__), Note.CODON_DOUBT_KEPT
+        return earlier, Note.CODON_DOUBT_KEPT
     is_carried = near.samples and any(any(c.haplotypes) for c in _carriages(variant, near.samples))
     note = _shown_note(transcript, gene, variant, near, near.samples if is_carried else None)
     notes: tuple[str, ...] = (note,) if note else ()
@@ -154,7 +153,7 @@ def _bases_in_codon(entry: Transcript, residues: range) -> int:
     if not overlap(entry.residues, residues):
         return 0
     first, last = 3 * residues.start - 2, 3 * residues[-1]
-    if span := _CODING_SPAN.search(entry[Field.CDS] or entry.hgvsc.rpartition(":")[2]):
+    if span := _CODING_SPAN.search(entry[Field.CDS] or entry.hgvsc):
         first, last = max(first, int(span[1])), min(last, int(span[2]))
     return last - first + 1
 

@@ -283,9 +283,10 @@ def check_bp4_is_safe(decision: Decision, facts: Facts) -> Decision:
 def flag_variants_not_covered(decision: Decision) -> Decision:
     """The decision, sent to a person if the scores may be for another change than the patient's.
 
-    That is so in a codon that a second SNV changes, where the transcript differs from the genome,
-    and in a codon for selenocysteine. A mitochondrial gene has already lost the nuclear cut-offs,
-    in scope.py, and gets a note here if that left nothing to weigh.
+    That is so in a codon that a second variant changes, where the transcript differs from the
+    genome, in a codon for selenocysteine, and where ANNOVAR leaves the consequence open. A
+    mitochondrial gene has already lost the nuclear cut-offs, in scope.py, and gets a note here if
+    that left nothing to weigh.
     """
     case = decision.case
     if case.rule.mitochondrial and any(not each.clause.has_ladder for each in decision.grounds):

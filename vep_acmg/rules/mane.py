@@ -43,7 +43,7 @@ def as_listed(
     transcripts = []
     for entry in gene.transcripts:
         mark, own = marks.get(entry.id), entry.traits
-        if notes or mark or own.rank in PARTNER_FIELDS:
+        if notes or mark:
             entry = rebuild(_paired(entry, marks), entry.is_whole())
             entry.traits = _ranked(own, mark, notes, has_principal)
         transcripts.append(entry)

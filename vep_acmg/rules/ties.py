@@ -4,13 +4,14 @@ An entry is an ALT's for certain only if no other ALT, present or split off, cou
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from vep_acmg.genetics.alleles import BASES, former_spellings, is_snv, vep_spellings
+from vep_acmg.model import Gene
 
 _SNV_KEYS = ("A|", "C|", "G|", "T|")
 
@@ -43,7 +44,12 @@ class Tie(Struct, frozen=True, kw_only=True):
         return self.is_clear and self.is_only_alt
 
 
-def tie_alleles(named: bool, trimmed: bool, ref: str, alt: str, *keys: str) -> tuple[Tie, ...]:
+def are_an_snvs_entries(genes: Mapping[str, Gene]) -> bool:
+    """Whether entries that `may_be_snvs` are so, which unties them: an indel is never missense."""
+    return any(traits.called_missense for gene in genes.values() for traits in gene.traits())
+
+
+def tie_alleles(ref: str, alt: str, *keys: str, named: bool, trimmed: bool) -> tuple[Tie, ...]:
     """The ties of a record's ALTs. `named`: entries have an Allele column. `trimmed`: it is VEP's.
 
     `*`, symbolic ALTs and breakends have no scores, and are left out with their entries.
@@ -162,7 +168,7 @@ def _keeps_its_spelling(ref: str, alt: str, present: Collection[str]) -> bool:
 
 def tie_to_the_only_alt(ref: str, alt: str, *keys: str) -> tuple[Tie, ...]:
     """The tie where every entry is known to be this ALT's, however it is spelt."""
-    return tie_alleles(False, False, ref, alt, *keys)
+    return tie_alleles(ref, alt, *keys, named=False, trimmed=False)
 
 
 def tie_sample_alleles(ref: str, alt: str, *keys: str) -> tuple[Tie, ...]:
@@ -178,5 +184,5 @@ def tie_sample_alleles(ref: str, alt: str, *keys: str) -> tuple[Tie, ...]:
         allele = key.partition("|")[0]
         if (number := numbers.get(allele.upper(), "")) != 0:
             renumbered[f"{allele}|{number}"] = key
-    ties = tie_alleles(True, True, ref, alt, *renumbered)
+    ties = tie_alleles(ref, alt, *renumbered, named=True, trimmed=True)
     return tuple(replace(tie, keys=tuple(renumbered[key] for key in tie.keys)) for tie in ties)
