@@ -23,7 +23,7 @@ from vep_acmg.config.policy import load_policy
 from vep_acmg.io.tables import read_table
 from vep_acmg.rules.tools import code_name
 from vep_acmg.stats.calibration_output import render
-from vep_acmg.stats.evaluation import rates_text, ratio_text
+from vep_acmg.stats.evaluation_output import rates_text, ratio_text
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 RULES = {"REVEL alone": "default", "2-of-3": "consensus-2-of-3", "3-of-3": "consensus-3-of-3"}

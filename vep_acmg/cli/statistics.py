@@ -16,8 +16,9 @@ from vep_acmg.cli import options
 from vep_acmg.config.policy import parse_vote
 from vep_acmg.errors import UsageError
 from vep_acmg.io.sheets import aligned, as_json, figure
+from vep_acmg.rules.bayes import PRIOR
 from vep_acmg.rules.tools import sum_text
-from vep_acmg.stats.bayes import PRIOR, combine
+from vep_acmg.stats.combination import combine
 from vep_acmg.stats.performance import expected
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def add_evaluate_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run_evaluate(args: argparse.Namespace) -> None:
-    from vep_acmg.stats.evaluation import ranking_text, text_sections
+    from vep_acmg.stats.evaluation_output import ranking_text, text_sections
 
     labelled = stats.read_labelled(
         args.labelled,

@@ -16,6 +16,7 @@ from vep_acmg.io.sheets import NUMBER, aligned
 from vep_acmg.model import ASSUMED_TRANSCRIPT, Band, Field, State
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules import claims, doubts
+from vep_acmg.rules.bayes import PRIOR, likelihood_ratio, posterior
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.decision import Decision, Guard, Weighing
 from vep_acmg.rules.notes import Note
@@ -25,7 +26,6 @@ from vep_acmg.rules.traits import Rank
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.requirements import versions_shown
 from vep_acmg.shortcuts import cached
-from vep_acmg.stats.bayes import PRIOR, likelihood_ratio, posterior
 from vep_acmg.tags.stored import points_outcome
 from vep_acmg.tags.writer import cells_of, votes_in_words
 

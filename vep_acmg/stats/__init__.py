@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from vep_acmg.stats.bayes import PRIOR, combine, likelihood_ratio, posterior
+from vep_acmg.rules.bayes import PRIOR, likelihood_ratio, posterior
+from vep_acmg.stats.combination import combine
 
 if TYPE_CHECKING:
     from vep_acmg.stats.calibration import calibrate, held_to_yield, weigh

@@ -1,5 +1,27 @@
 """Finds each level's cut-off in many resamples at once, and which of those levels are granted.
 
+The method `local` is that of Pejaver et al. 2022 (AJHG 109:2163):
+
+1. Around each score, a window is widened until it holds 100 labelled variants and 3% of the
+   population. Its labels give the local posterior.
+2. From the most extreme score inwards, a level's cut-off is the last score before the local
+   posterior stops meeting that level.
+3. The final cut-off is the one that is strict enough in 95% of the resamples.
+
+Three safeguards are not in the paper:
+
+- Without unlabelled variants, the labelled ones stand in for the population, weighted by the prior.
+  With no population at all, REVEL would get a PP3_VeryStrong that the paper does not grant.
+- All the variants at or beyond a cut-off must together show the level's ratio with 95% confidence.
+  `grant` has the one exception, for BP4_VeryStrong.
+- A level is withheld if the variants between its cut-off and the next stronger one fall short of
+  its ratio, with confidence. This does not apply to `global`.
+
+The paper's supplement has two more methods. `global` asks for the ratio of all the scores beyond a
+cut-off, and `greedy` for that of each level's own interval. It leaves some details open. Here the
+strongest level is placed first, an interval is judged once it holds 100 variants, the cut-offs are
+resampled as above, and a score that both PP3 and BP4 would claim goes to neither.
+
 Scores are whole numbers of steps here, rising with pathogenicity, and a sample is its counts per
 distinct score: one row per resample, one column per score.
 """
@@ -11,8 +33,8 @@ from typing import Final, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from vep_acmg.rules.bayes import likelihood_ratio
 from vep_acmg.rules.tools import LEVELS
-from vep_acmg.stats.bayes import likelihood_ratio
 from vep_acmg.stats.performance import Estimate, ratio, share
 
 Method = Literal["local", "global", "greedy"]

@@ -1,4 +1,7 @@
-"""Pejaver 2022: cut-offs for a score, or for a weighted sum of scores, from labelled variants."""
+"""Pejaver 2022: cut-offs for a score, or for a weighted sum of scores, from labelled variants.
+
+bootstrap.py describes the method, and how it departs from the paper.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vep_acmg.errors import DataError, UsageError, did_you_mean, needing_extra
+from vep_acmg.rules.bayes import PRIOR, likelihood_ratio
 from vep_acmg.rules.tools import Tool
-from vep_acmg.stats.bayes import PRIOR, likelihood_ratio
 from vep_acmg.stats.bootstrap import (
     STRONGEST_FIRST,
     WINDOW_LABELLED,

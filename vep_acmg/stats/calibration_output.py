@@ -11,8 +11,8 @@ from vep_acmg.config.spreadsheet import both_ladders
 from vep_acmg.config.yaml_files import yaml_text
 from vep_acmg.errors import DataError, UsageError, did_you_mean, needing_extra
 from vep_acmg.io.sheets import aligned, figure
+from vep_acmg.rules.bayes import posterior
 from vep_acmg.rules.tools import code_name
-from vep_acmg.stats.bayes import posterior
 from vep_acmg.stats.calibration import Calibration, WeightedSum
 from vep_acmg.stats.labelled_tables import tool_in_column, tool_named
 

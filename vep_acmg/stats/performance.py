@@ -6,7 +6,7 @@ from math import inf, sqrt
 from typing import Final
 
 from vep_acmg.errors import UsageError
-from vep_acmg.stats.bayes import PRIOR
+from vep_acmg.rules.bayes import PRIOR
 
 # Each bound is one-sided 95%, like the published cut-offs. The two make a 90% interval.
 Z: Final = 1.6448536269514722
@@ -20,7 +20,7 @@ class Estimate:
 
 
 def share(count: int, total: int) -> Estimate:
-    """A share, with Wilson's score bounds."""
+    """A share, with Wilson's score bounds. They take the variants to be independent."""
     centre = (count + Z * Z / 2) / (total + Z * Z)
     reach = Z * sqrt(count * (total - count) / total + Z * Z / 4) / (total + Z * Z)
     low = centre - reach if count else 0.0
@@ -28,7 +28,11 @@ def share(count: int, total: int) -> Estimate:
 
 
 def ratio(top: Estimate, bottom: Estimate) -> Estimate:
-    """The ratio of two shares, not both 0. Its bounds (MOVER; Donner and Zou 2012) allow a 0."""
+    """The ratio of two shares, not both 0.
+
+    Its bounds combine theirs by the method of variance estimates recovery (MOVER; Donner and Zou
+    2012), which allows a share of 0.
+    """
     inverse_low = _lower_bound(bottom, top)
     return Estimate(
         top.value / bottom.value if bottom.value else inf,
@@ -81,7 +85,12 @@ def expected(
     min_votes: int,
     prevalence: float = PRIOR,
 ) -> Performance:
-    """How a vote of `min_votes` tools would perform if they erred independently (Ernst 2018)."""
+    """How a vote of `min_votes` tools would perform if they erred independently.
+
+    The formulas are those of Ernst et al. 2018 (supplement S2), extended to any m and n. The
+    paper's for 2-of-4 count each pair of tools twice, and so give a sensitivity of 1.17 for tools
+    with 0.9, 0.8, 0.7 and 0.6. Here each pair counts once.
+    """
     tools = len(sensitivities)
     if len(specificities) != tools:
         raise UsageError(f"there are {tools} sensitivities but {len(specificities)} specificities")

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from vep_acmg.errors import BadSetting, DataError, UsageError, did_you_mean
 from vep_acmg.model import Band, Field
 from vep_acmg.readers.variants import gene_of_one_transcript
+from vep_acmg.rules.bayes import likelihood_ratio
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.decision import Case
 from vep_acmg.rules.evidence import decide
 from vep_acmg.rules.rule import Clause, Consensus, Rule
 from vep_acmg.rules.tools import SIGNS, Direction, Tool
 from vep_acmg.rules.transcripts import shortlist
-from vep_acmg.stats.bayes import likelihood_ratio
 from vep_acmg.stats.bootstrap import Floats
 from vep_acmg.stats.performance import Estimate, at_least, share
 from vep_acmg.stats.variants import Labelled, LabelledVariant
@@ -34,7 +34,7 @@ FEWEST_GENES: Final = 10  # For a bootstrap over genes.
 
 @dataclass(frozen=True)
 class Rates:
-    """The shares of variants coded evidence that agrees with their label, and that does not."""
+    """The shares of variants whose code agrees with their label, and whose code does not."""
 
     right: Estimate
     wrong: Estimate
