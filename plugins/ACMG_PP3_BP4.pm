@@ -15,6 +15,9 @@ ACMG_PP3_BP4 - ACMG PP3/BP4 evidence for each transcript, from vep-acmg
 List it last: it reads the scores that the other plugins add. It has no rules of its own. It hands
 each allele's entries to one vep-acmg process, laid out as CSQ, and adds the fields that come back.
 
+It hooks into two of VEP's internal methods, to learn the columns and to see all of a variant's
+transcripts. It stops VEP if a release lacks either, or if the vep-acmg process dies.
+
 =cut
 
 package ACMG_PP3_BP4;

@@ -194,10 +194,11 @@ class ConditionReader:
         """One code's ladder. `vote` is what the word `consensus` stands for."""
         sign = SIGNS[code]
         if isinstance(written, str):
-            review = Rung(sign, NeedsReview(f"{code} cannot be automated"), author)
-            return {"not_applicable": (), "manual_review": (review,), "consensus": vote[code]}[
-                written
-            ]
+            if written == "not_applicable":
+                return ()
+            if written == "manual_review":
+                return (Rung(sign, NeedsReview(f"{code} cannot be automated"), author),)
+            return vote[code]
         rungs = []
         for level, text in reversed(written.items()):
             with under(code, level):

@@ -45,7 +45,9 @@ def gene_key(name: str) -> str:
 
 def gene_role(name: str) -> str:
     """The role of the column in which a gene is found by this name."""
-    return "gene" if name.startswith("ENSG") else "hgnc" if name.startswith("HGNC:") else "symbol"
+    if name.startswith("ENSG"):
+        return "gene"
+    return "hgnc" if name.startswith("HGNC:") else "symbol"
 
 
 class _Gene(Struct):

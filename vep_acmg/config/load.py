@@ -18,7 +18,7 @@ from vep_acmg.config.yaml_files import DIALECTS, PRESETS, SCORE_FILES, read_conf
 from vep_acmg.errors import BadSetting, UsageError, did_you_mean, under
 from vep_acmg.rules.tools import SIGNS
 
-MAX_FILES, MAX_DEPTH = 1000, 20
+MAX_FILES, MAX_DEPTH = 1000, 20  # How many files `extends` may reach in all, and in one chain.
 OPTIONS = "--tools/--consensus"  # The name of the layer that those make.
 _REPLACED_WHOLE = {*SIGNS, "sum_of"}
 _CHANGED = ", with later changes"

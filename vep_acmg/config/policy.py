@@ -30,7 +30,6 @@ from vep_acmg.config.schema import (
 )
 from vep_acmg.errors import BadSetting, UsageError, did_you_mean, under
 from vep_acmg.rules import precedence
-from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.rule import Consensus, Rule, Specification
 from vep_acmg.rules.scope import lacking_cutoffs
 from vep_acmg.shortcuts import cached
@@ -218,18 +217,6 @@ class Policy(MergedConfig):
             chosen += filter(None, self._config.tool_for.values())
         # A sum's parts go before it, so that the one that is lacking is named.
         return list(dict.fromkeys(t for c in chosen for t in (*self.default.tools[c].rests_on, c)))
-
-    @cached_property
-    def judges_beyond_missense(self) -> bool:
-        """Whether another consequence may be judged on any tool but SpliceAI."""
-        return (
-            bool(self.default.by_variety)
-            or isinstance(self._config.splicing, list)
-            or any(
-                isinstance(rule.splicing, list) or rule.protein().keys() - {Kind.MISSENSE}
-                for rule in chain(self.specifications.values(), self.genes.values())
-            )
-        )
 
     @cached_property
     def _shipped(self) -> dict[str, SpecificationSection]:

@@ -149,7 +149,7 @@ class FilledChecklist:
         return [rows[key] for key in sorted(rows) if not self._is_verified(rows[key].gene)]
 
     def warnings(self) -> Iterator[str]:
-        """They have no path in them, since a run's summary keeps them."""
+        """The marks that do not count. No path is named, since a run's summary keeps these."""
         yield from self.table.warnings
         faults = [f"the checklist, line {row.line}: {row.fault}" for row in self.rows if row.fault]
         yield from faults[:MOST_WARNINGS]
@@ -181,7 +181,7 @@ class FilledChecklist:
         return [*map(typed_text, self.table.cells(self.table.find(names) or names[0]))]
 
     def _unless_corrected(self, row: Row, reading: str) -> Row:
-        """Whoever corrects a cut-off in the reading has verified another rule than that in use."""
+        """The row, less its mark if a cut-off was corrected: another rule was then verified."""
         if not (row.rule and row.is_signed):
             return row
         in_force = _cutoffs_in(rule_text(as_applied(row.rule, self._policy)))
@@ -201,7 +201,8 @@ class FilledChecklist:
             rule, problem = None, f"it has the general rule's checksum, but not '{OTHER_GENES}'"
         fault = ""
         if problem and any(mark):
-            fault = f"{problem}, so the mark{gene and f' for {gene[:40]}'} does not count"
+            whose = f" for {gene[:40]}" if gene else ""
+            fault = f"{problem}, so the mark{whose} does not count"
         return Row(line, gene, rule, Mark(mark.by, days[0] if len(days) == 1 else mark.on), fault)
 
 
@@ -277,11 +278,12 @@ def verification(rule: Rule, policy: Rules, marks: Marks) -> str:
     whole = policy.rule_for(rule.gene)  # A decision has only the part for its kind of change.
     alike = (each for each in whole.alternatives if label_of(each) == label_of(rule))
     maker, borrowed = origin(next(alike, whole))
-    return f"The rule is {maker} and unverified{borrowed and f'; {borrowed}'}."
+    text = f"The rule is {maker} and unverified"
+    return f"{text}; {borrowed}." if borrowed else f"{text}."
 
 
 def verification_by_name(name: str, gene: str, marks: Marks) -> str:
-    """The same from a rule's name and gene in the tags, where the rule itself is not at hand."""
+    """Who verified a rule that is known only by its name and gene in the tags."""
     texts = []
     for label, signed in marks.by_rule.items():
         of_rule, _, rest = label.partition("/")

@@ -24,8 +24,9 @@ else:  # An editable install, which runs in the source tree.
 # Beside the presets, but not among them.
 DIALECTS, SCORE_FILES = PRESETS / "dialects.yaml", PRESETS / "score-files.yaml"
 
+# The limits on one file, which may come from anyone. Those on `extends` are in load.py.
 MAX_BYTES = 2_000_000
-MAX_DEPTH = 40
+MAX_DEPTH = 40  # Levels of nesting.
 MAX_VALUES = 500_000  # With aliases expanded.
 
 

@@ -54,7 +54,7 @@ class HeldChunks(Generic[W]):
             self._follow(held, ends)
 
     def keep(self, copied: Callable[[W], W]) -> None:
-        """Make the work before the newest last, if it is still held, by copying or storing it."""
+        """Copy or store the work before the newest, if it is still held, so that it lasts."""
         if len(self._queue) > 1:
             held = self._queue[-2]
             held.work = copied(held.load())

@@ -1,6 +1,11 @@
 """Converts chunks between text and BCF, handing each to htslib as a small file in memory.
 
 It is cyvcf2 that writes, as pysam would edit INFO/END.
+
+- To text, the decimals of QUAL and INFO keep every digit, and those of FORMAT get htslib's six.
+- To BCF, decimals become 32-bit floats, and a value that does not fit its declared type is refused.
+- VCF 4.4 allows a phase mark before a genotype's first allele, as in `|0/1`. It stops a conversion
+  either way. `imply_marks` says how a BCF from an older htslib is read.
 """
 
 import os
@@ -25,7 +30,10 @@ set_htslib_log_level(0)
 
 
 def header_from_text(text: bytes, read_keys: Sequence[str]) -> BcfHeader:
-    """The header as htslib reads it. An Integer tag that we read becomes Float, for decimals."""
+    """The header as htslib reads it. An Integer tag that we read becomes Float, for decimals.
+
+    `InputType="Integer"` is added to it, so that a later reader still doubts its whole numbers.
+    """
     for key in read_keys:
         integer = rb"(?m)^(##INFO=<ID=%b,[^\"\n]*Type=)Integer(.*)>" % re.escape(key.encode())
         text = re.sub(integer, rb'\1Float\2,InputType="Integer">', text)

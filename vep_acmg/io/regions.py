@@ -1,6 +1,7 @@
 """Finds an input's index, and reads regions through it.
 
-A record belongs to the region that holds its POS.
+A record belongs to the region that holds its POS. A BCF index cannot find a record at POS 0, which
+VCF uses for telomeres.
 """
 
 import gzip
@@ -190,7 +191,11 @@ def _bcf_chunks(
 
 @contextmanager
 def indexed(path: str, descriptor: int) -> Iterator[tuple[str, str]]:
-    """The paths of the data and of an index that fits it."""
+    """The paths of the data and of an index that fits it.
+
+    An index is not trusted if it is older than its file, if it does not end where the file ends, or
+    if the file is small. A temporary one is then built, which reads the whole file once.
+    """
     data, index = _locate(path, descriptor)
     status, end = os.fstat(descriptor), _end_of_records(index)
     is_older = index.stat().st_mtime < status.st_mtime

@@ -149,14 +149,13 @@ class ChunkReader:
     The main process cuts and a worker loads, so a subclass may leave the reading to `load`.
     """
 
-    is_costly = False
+    def __init__(self, stream: BufferedReader) -> None:
+        self._stream = stream
+        self.is_costly = False
 
     @property
     def chunk_size(self) -> int:
         return min(CHUNK_SIZE, _COSTLY_CHUNK_SIZE) if self.is_costly else CHUNK_SIZE
-
-    def __init__(self, stream: BufferedReader) -> None:
-        self._stream = stream
 
     def cut(self) -> Iterator[bytes]:
         """The chunks. A line that is too long is cut just past the limit."""

@@ -44,7 +44,7 @@ class _Stretch(Struct, gc=False):
 
 
 class Tabix:
-    """`contigs` has the file's name for each plain name. Columns count from 0."""
+    """An indexed file. `contigs` has its name for each plain name. Columns count from 0."""
 
     def __init__(self, path: Path, index: Path) -> None:
         self._name = path.name

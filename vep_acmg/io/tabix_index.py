@@ -50,7 +50,7 @@ class _Binning(NamedTuple):
         return 4 if self.is_csi else 2
 
     def positions(self, number: int) -> range:
-        """Those that a bin covers."""
+        """The positions that a bin covers."""
         level = ((7 * number + 1).bit_length() - 1) // 3
         width = 1 << (self.shift + 3 * (self.depth - level))
         first = (number - (8**level - 1) // 7) * width + 1
@@ -114,7 +114,7 @@ class ContigIndex:
         return zip(range(1, end_position, 1 << _TBI_SHIFT), offsets, strict=True), end_position
 
     def _csi_marks(self) -> tuple[Iterable[tuple[int, int]], int]:
-        """There is no linear index, but each bin has the offset for its first window."""
+        """The offset that each bin has for its first window, as CSI has no linear index."""
         words, binning = memoryview(self._unparsed).cast("I"), self._binning
         tree_end = binning.summary_bin - 1
         marks, end_position = [], 1
@@ -132,7 +132,7 @@ class ContigIndex:
 
 
 class TabixIndex:
-    """Columns count from 0. `contigs` is in the order of the file."""
+    """A whole index. Columns count from 0, and `contigs` is in the order of the file."""
 
     def __init__(self, path: Path) -> None:
         data = _inflated(path)

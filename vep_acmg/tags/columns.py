@@ -14,6 +14,8 @@ _PER_ALT_TAGS = 4  # The tags after these are tables, whose entries start with t
 
 
 class RowWriter:
+    """Writes a table's header and rows, with the columns of one run."""
+
     def __init__(self, header: bytes, table: TableReader, tags: TagWriter) -> None:
         self._header, self._table, self._tags = header, table, tags
         self._prefix = prefix = tags.prefix

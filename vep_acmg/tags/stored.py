@@ -56,7 +56,7 @@ def outcome(code: str, points: str, status: str) -> str:
 
 
 def points_outcome(points: int) -> str:
-    """The same for a tool's own points."""
+    """The outcome that a tool's own points stand for."""
     return outcome(code_name(points), str(points), "none")
 
 
@@ -65,7 +65,7 @@ def entry_outcome(entry: Sequence[str]) -> str:
 
 
 def tools_of(columns: Sequence[str]) -> list[str]:
-    """Those that have cells in an entry."""
+    """The tools that have cells in an entry."""
     return [column.removesuffix("_value") for column in columns[SCORES::2]]
 
 
@@ -169,7 +169,7 @@ class StoredTags:
         return alleles
 
     def bare_entry(self, allele: StoredCall) -> list[str]:
-        """Stands in for the entries of an ALT that has none."""
+        """An entry that stands in for those of an ALT that has none."""
         entry = [allele.alt] + [""] * (len(self.columns) - 1)
         entry[SYMBOL], entry[CODE] = allele.gene, allele.code
         entry[POINTS], entry[STATUS] = allele.points, allele.status
@@ -177,7 +177,7 @@ class StoredTags:
 
 
 def detail_columns(header: Header, prefix: str) -> list[str]:
-    """As the header declares them; none if it does not."""
+    """The columns that the header declares for the DETAIL tag; none if it lacks the tag."""
     return info_tag(header.value(f"INFO=<ID={prefix}_DETAIL,Number") or "").columns
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vep_acmg import __version__
+from vep_acmg import __version__, shortcuts
 from vep_acmg.config.policy import Policy
 from vep_acmg.engine import Engine, GeneCall
 from vep_acmg.errors import DataError, UsageError
@@ -206,17 +206,22 @@ class Answerer:
         )
         if lookup := self._engine.layout.lookup:
             described["RULE"] += f"; files: {' '.join(map(str, lookup.notes))}"
-        judged_unscored = "."
-        if not self._engine.layout.file_fields:
-            kinds = kinds_judged_without_scores(list(map(policy.rule_for, policy.named_genes())))
-            judged_unscored = "|".join(term for kind in kinds for term in terms_for(kind))
         return {
             "columns": self._scores,
             "info_keys": [key for key in self._engine.layout.info_keys() if key != TABLE],
             "fields": [PREFIX + name for name in described],
             "descriptions": {PREFIX + name: text for name, text in described.items()},
-            "judged_unscored": judged_unscored,
+            "judged_unscored": self._judged_unscored(),
         }
+
+    def _judged_unscored(self) -> str:
+        """A pattern for the consequences that are to be sent even if VEP has no score for them."""
+        if self._engine.layout.file_fields or not shortcuts.ARE_ON:
+            return "."
+        policy = self._engine.policy
+        rules = [policy.default, *map(policy.rule_for, policy.named_genes())]
+        kinds = kinds_judged_without_scores(rules)
+        return "|".join(term for kind in kinds for term in terms_for(kind))
 
     def warnings(self) -> Iterable[str]:
         lookup = self._engine.layout.lookup

@@ -1,4 +1,8 @@
-"""The process that the VEP plugin starts. It agrees terms on stdin, then serves a socket."""
+"""The process that the VEP plugin starts. It agrees terms on stdin, then serves a socket.
+
+The plugin puts the socket in a private folder under TMPDIR. This process ends when VEP does, and
+removes both. If it dies first, the plugin stops VEP.
+"""
 
 import os
 import signal
