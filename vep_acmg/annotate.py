@@ -293,12 +293,7 @@ class TableAnnotator(Annotator):
             source.refuse_appending(file)
             file.write(pack(self._rows.header(argv)))
             for output, (tally, names) in results:
-                if len(seen) > _REMEMBERED:
-                    seen.clear()
-                for name in names:
-                    if hash(name) in seen:
-                        raise _scattered(name)
-                    seen.add(hash(name))
+                refuse_scattered(names, seen)
                 file.write(output)
                 yield tally
 
@@ -315,9 +310,15 @@ class TableAnnotator(Annotator):
         return tags, tally
 
 
-def _scattered(name: str) -> DataError:
-    shown = " ".join(name.split("\t")[:3])
-    return DataError(
-        f"the rows of {shown[:100]} are not next to each other, and a call needs them all",
-        "; give the table in VEP's order, or sort it by Location",
-    )
+def refuse_scattered(names: Sequence[str], seen: set[int]) -> None:
+    """Refuses a table's allele that was seen earlier, and adds these alleles' hashes to `seen`."""
+    if len(seen) > _REMEMBERED:
+        seen.clear()
+    for name in names:
+        if hash(name) in seen:
+            shown = " ".join(name.split("\t")[:3])
+            raise DataError(
+                f"the rows of {shown[:100]} are not next to each other, and a call needs them all",
+                "; give the table in VEP's order, or sort it by Location",
+            )
+        seen.add(hash(name))

@@ -4,6 +4,8 @@ import pytest
 from made_up_files import entry, vcf
 from support import ROOT
 
+from vep_acmg.cli.main import COMMANDS
+
 SCORED = vcf(("1 100 G A", entry(PolyPhen="benign(0.002)")), more=["CADD_PHRED", "PolyPhen"])
 
 
@@ -67,3 +69,15 @@ def test_a_tables_empty_tool_is_not_advised(cli, tmp_path, table):
     (tmp_path / "in.txt").write_text(table.replace(" ", "\t"))
     advice = cli("annotate", "in.txt", expect=2).err
     assert "--tools VEST4" in advice and "CADD" not in advice
+
+
+def test_help_groups_the_commands_and_a_bare_call_says_where_to_start(cli):
+    text = cli("--help").out
+    order = "everyday", "  annotate", "validation commands", "  compare", "statistics", "  combine"
+    assert sorted(order, key=text.index) == list(order)
+    assert "Start with `vep-acmg inspect FILE`" in cli(expect=2).err
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help(cli, command):
+    assert cli(command, "--help").out.startswith(f"usage: vep-acmg {command} ")

@@ -1,8 +1,11 @@
 import re
+import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from made_up_files import entry, vcf
 from support import DATA, ROOT, needs_bcftools, needs_data, run
 
 from vep_acmg.cli.main import main
@@ -16,10 +19,16 @@ def inspect(capsys):
 
     def report(path, *options, expect=0):
         path = CASES / path / "input.vcf" if isinstance(path, str) else path
-        assert main(["inspect", str(path), "--threads", "1", *map(str, options)]) == expect
+        assert main(["inspect", str(path), "--all", "--threads", "1", *map(str, options)]) == expect
         return re.sub(" +", " ", capsys.readouterr().out)
 
     return report
+
+
+def details(report):
+    """The report less its second paragraph, the next command, which names the file."""
+    verdict, _, *rest = report.split("\n\n")
+    return [verdict, *rest]
 
 
 def test_fill_rates_count_missense_records_with_a_usable_score(inspect):
@@ -103,7 +112,7 @@ def test_it_says_why_annotate_would_refuse(inspect, case, cause):
 
 def test_a_broken_file_still_shows_its_fields():
     text = (CASES / "values/zero-is-a-score/input.vcf").read_bytes()
-    result = run("inspect", stdin=text + b"1\t200\n", expect=1)
+    result = run("inspect", "--all", stdin=text + b"1\t200\n", expect=1)
     assert b"CSQ/SIFT_score" in result.stdout
     assert b"annotate refuses" in result.stdout
     assert "line 5" in result.stderr
@@ -112,7 +121,7 @@ def test_a_broken_file_still_shows_its_fields():
 def test_our_own_tags_are_not_input(inspect, tmp_path):
     example, annotated = ROOT / "test_data/example.vcf", tmp_path / "out.vcf"
     assert main(["annotate", str(example), "--threads", "1", "-o", str(annotated)]) == 0
-    assert inspect(annotated) == inspect(example)
+    assert details(inspect(annotated)) == details(inspect(example))
 
 
 @needs_bcftools
@@ -121,7 +130,7 @@ def test_bcf_gives_the_same_report(inspect, tmp_path):
     text = (CASES / "tables/csq-is-declared-but-ann-is-filled/input.vcf").read_text()
     source.write_text(text.replace("#CHROM", "##contig=<ID=1>\n#CHROM"))
     subprocess.run(["bcftools", "view", "-Ob", "-o", bcf, source], check=True)
-    assert inspect(bcf) == inspect(source)
+    assert details(inspect(bcf)) == details(inspect(source))
 
 
 @needs_data
@@ -134,3 +143,121 @@ def test_the_option_offered_for_a_public_file_is_accepted(inspect):
             assert "no missense record has" not in report
             offered += 1
     assert offered > 5
+
+
+def next_commands(report):
+    """The words of each suggested command, less `vep-acmg`, as a shell would read them."""
+    lines = report.split("\n\n")[1].replace("\\\n", "").splitlines()[1:]
+    return [shlex.split(line)[1:] for line in lines]
+
+
+def assert_fits_a_screen(report):
+    lines = report.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 100
+
+
+def test_the_verdict_and_its_limits_come_first_in_a_screenful(cli):
+    report = cli("inspect", ROOT / "test_data/trio.vcf", "-c", "clingen-vcep").out
+    verdict, limit, *_ = report.splitlines()
+    assert verdict == "With the rule REVEL, annotate accepts this file."
+    assert "need a score that the file lacks" in limit
+    assert "AlignGVGD (TP53)" in report and "--all adds" in report
+    assert_fits_a_screen(report)
+
+
+@needs_data
+def test_public_files_fit_a_screen(cli):
+    for name in ("cgap_vep101_dbnsfp4_ceph.vcf.gz", "vase_vep90_spliceai_info.vcf.gz"):
+        shutil.copy(DATA / "vcf" / name, name)
+        assert_fits_a_screen(cli("inspect", name, "-c", "clingen-vcep").out)
+
+
+@pytest.mark.parametrize("name", ["it's a $file.vcf", "./-o.vcf", "in.acmg.vcf.gz"])
+def test_the_next_command_runs_with_the_users_options_and_replaces_nothing(cli, name):
+    shutil.copy(ROOT / "test_data/trio.vcf", name)
+    Path("my genes.txt").write_text("CFTR")
+    rule = "--tools", "REVEL,BayesDel,AlphaMissense", "--consensus", "3-of-3", "-c", "clingen-vcep"
+    for _ in range(2):
+        before = {path: path.read_bytes() for path in Path().iterdir()}
+        commands = next_commands(cli("inspect", name, *rule, "--genes", "my genes.txt").out)
+        assert [words[0] for words in commands] == ["annotate", "table"]
+        assert set(rule) <= set(commands[0])
+        for words in commands:
+            cli(*words)
+        assert all(path.read_bytes() == text for path, text in before.items())
+        assert len([*Path().iterdir()]) == len(before) + 2
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "fields/a-lacking-tool-is-refused-with-the-option-to-paste",
+        "no-consequences/a-score-does-not-prove-missense",
+    ],
+)
+def test_a_refused_file_gets_a_command_that_works(cli, case):
+    rule = "--tools", "REVEL,ESM1b,MPC", "--consensus", "2-of-3"
+    report = cli("inspect", CASES / case / "input.vcf", *rule).out
+    assert "annotate refuses" in report
+    cli(*next_commands(report)[0])
+
+
+def test_spliceai_is_not_offered_as_the_tool_for_missense(cli):
+    Path("in.vcf").write_bytes(vcf(("1 100 G A", entry(SpliceAI="0.01")), more=["SpliceAI"]))
+    report = cli("inspect", "in.vcf").out
+    assert "--scores REVEL_FILE" in report
+    assert "--tools" not in report + cli("annotate", "in.vcf", expect=2).err
+
+
+def test_a_piped_table_is_written_as_a_table():
+    report = run("inspect", stdin=(ROOT / "test_data/unscored.vep.tsv").read_bytes()).stdout
+    assert b"pipe the same input to:" in report
+    assert next_commands(report.decode()) == [
+        ["annotate", "--scores", "REVEL_FILE", "-o", "input.acmg.tsv"]
+    ]
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_another_programs_tag_is_a_refusal_that_a_prefix_mends(cli, is_declared):
+    text = vcf(("1 100 G A", entry(REVEL="0.9")), more=["REVEL"]).decode()
+    if is_declared:
+        declaration = '##INFO=<ID=ACMG_CODE,Number=1,Type=String,Description="Theirs">'
+        text = text.replace("#CHROM", f"{declaration}\n#CHROM")
+    Path("in.vcf").write_text(f"{text.rstrip()};ACMG_CODE=PM2\n")
+    cli("annotate", "in.vcf", expect=2)
+    report = cli("inspect", "in.vcf").out
+    assert "annotate refuses" in report
+    cli(*next_commands(report)[0])
+
+
+def test_an_undeclared_splice_tag_is_a_refusal(cli):
+    text = vcf(("1 100 G A", entry(REVEL="0.1")), more=["REVEL"]).decode()
+    Path("in.vcf").write_text(f"{text.rstrip()};SpliceAI=A|GENE1|0.9|0|0|0|1|1|1|1\n")
+    cli("annotate", "in.vcf", expect=1)
+    report = cli("inspect", "in.vcf").out
+    assert "annotate refuses" in report and not next_commands(report)
+
+
+def test_only_the_listed_genes_rules_are_considered(cli):
+    Path("genes.txt").write_text("HGNC:11998\nCFTR\n")
+    options = "-c", "clingen-vcep", "--genes", "genes.txt"
+    report = cli("inspect", ROOT / "test_data/trio.vcf", *options).out
+    assert "AlignGVGD\n  for missense: TP53\n  to get it, add to the VEP command" in report
+    assert "HCI_prior" not in report
+
+
+def test_an_empty_field_does_not_serve_a_gene(cli):
+    Path("in.vcf").write_bytes(
+        vcf(("1 100 G A", entry(REVEL="0.9")), more=["REVEL", "BayesDel_noAF_score"])
+    )
+    Path("genes.txt").write_text("BRCA1")
+    report = cli("inspect", "in.vcf", "-c", "clingen-vcep", "--genes", "genes.txt").out
+    assert "BayesDel (no missense record has one)" in report
+
+
+@pytest.mark.parametrize(
+    "case", ["snpeff/lists-cannot-be-tied-to-two-alts", "snpeff/the-old-eff-format-is-refused"]
+)
+def test_another_annotators_user_is_not_told_to_change_vep(inspect, case):
+    report = inspect(case, "-c", "clingen-vcep", "--tools", "ESM1b")
+    assert "VEP command" not in report and "with --scores" in report

@@ -227,7 +227,7 @@ def test_a_missing_tool_is_named_unless_the_rest_decides(judge):
 def test_inspect_lists_the_genes_that_a_file_cannot_serve(tmp_path):
     (tmp_path / "lab.yaml").write_text("extends: clingen-vcep\ntools: {varSEAK: {field: vs}}")
     example = ROOT / "test_data" / "example.vcf"
-    text = run("inspect", example, "-c", tmp_path / "lab.yaml").stdout.decode()
+    text = run("inspect", "--all", example, "-c", tmp_path / "lab.yaml").stdout.decode()
     assert "AlignGVGD\n  for missense: TP53\n  to get it, add to the VEP command:" in text
     assert "HCI_prior\n  for missense: MLH1, MSH2, MSH6, PMS2\n" in text
     assert "MaxEntScan_ratio\n  for splicing: APC, CDH1, " in text

@@ -1,31 +1,42 @@
-"""The commands `annotate` and `inspect`."""
+"""The command `annotate`."""
 
 import argparse
 import sys
-from collections import Counter
 
 from vep_acmg.annotate import annotator_for, open_table
 from vep_acmg.cli import options
-from vep_acmg.errors import DataError
-from vep_acmg.io.pipeline import map_chunks
 from vep_acmg.io.source import open_source
 from vep_acmg.io.target import Target
 
 
 def add_annotate_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input_options(parser)
+    options.add_input_options(parser, or_table=True)
     options.add_rule_options(parser)
     output = parser.add_argument_group("the output")
-    output.add_argument("-o", "--output", default="-", metavar="OUT", help="default: stdout")
+    output.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="OUT",
+        help="the file to write (default: stdout). It appears only when it is complete, and may be "
+        "the input, except with -r",
+    )
     output.add_argument(
         "-O",
         "--output-type",
         metavar="v|z|b|u[LEVEL]",
-        help="VCF, BGZF VCF, BCF or uncompressed BCF (default: by the suffix of OUT)",
+        help="v for VCF (default), z for BGZF VCF, b for BCF, u for uncompressed BCF. The suffix "
+        ".vcf, .vcf.gz, .vcf.bgz or .bcf on OUT outranks it. z and b take a level of compression "
+        "from 0 to 9, as in z6 (default: 4)",
     )
     # As in bcftools, the value is attached, so that `-W in.vcf` does not swallow the input.
     output.add_argument(
-        "-W", "--write-index", action="store_const", const="csi", help="-W=tbi for a tabix index"
+        "-W",
+        "--write-index",
+        action="store_const",
+        const="csi",
+        help="also write a CSI index, or with -W=tbi a tabix one. OUT must be a compressed file, "
+        "and the records sorted",
     )
     for kind in ("csi", "tbi"):
         flags = f"-W={kind}", f"-W{kind}", f"--write-index={kind}"
@@ -61,34 +72,3 @@ def run_annotate(args: argparse.Namespace) -> None:
             summarise(Summary.of(options.input_name(args), made, tally, warnings))
     for line in tally.summary():
         print(f"vep-acmg: {line}", file=sys.stderr)
-
-
-def add_inspect_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input_options(parser)
-    options.add_rule_options(parser)
-
-
-def run_inspect(args: argparse.Namespace) -> None:
-    from vep_acmg.review.inspection import Counts, Inspection
-
-    policy = options.policy_from(args)
-    counts: Counts = Counter()
-    with open_source(args.input, args.regions, or_table=True) as source:
-        if policy.files.scores:
-            source.expect_costly_records()
-        if source.is_table:
-            table, chunks = open_table(source)
-            inspection = Inspection(table.declared, policy, assume_missense=False, is_table=True)
-            counted = inspection.count_table(table, chunks)
-        else:
-            inspection = Inspection(source.header, policy, args.assume_missense)
-            counted = map_chunks(source, inspection.count, inspection.info_keys, args.threads)
-        broken = None
-        try:
-            for more in counted:
-                counts.update(more)
-        except DataError as error:
-            broken = error
-    print(*inspection.lines(counts, complete=not broken), sep="\n")
-    if broken:
-        raise broken

@@ -35,12 +35,20 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
     )
     first.required = second.required = False  # Under nargs="?", no option could stand between them.
     options.add_region_options(parser)
-    options.add_review_options(parser)
-    old_help = "a preset or a YAML file; may repeat (default: the input's tags, or else `default`)"
-    for flag, about in ("--old", old_help), ("--new", "the same, for the new rule"):
+    options.add_review_options(parser, "the file for the summary")
+    configs = {
+        "--old": "the old rule: a preset or a YAML file; may repeat (default: the input's tags, "
+        "or else the default rule)",
+        "--new": "the new rule, in the same way. Give either this or a second file",
+    }
+    for flag, about in configs.items():
         parser.add_argument(flag, action="append", default=[], metavar="CONFIG", help=about)
     options.add_file_options(parser)
-    parser.add_argument("--changes", metavar="FILE.tsv", help="list every change in this file")
+    parser.add_argument(
+        "--changes",
+        metavar="FILE.tsv",
+        help="write every change to this file, with its carriers; only the first 20 are printed",
+    )
     parser.add_argument(
         "--fail-on-change",
         action="store_true",
@@ -52,11 +60,9 @@ def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="only the alleles that this sample carries; may repeat",
+        help="count only the alleles that this sample carries; may repeat",
     )
-    group.add_argument(
-        "--genes", action="append", metavar="FILE", help="only the genes in this list or table"
-    )
+    options.add_genes_option(group, "count only the changes in these genes")
 
 
 def run_compare(args: argparse.Namespace) -> int:
@@ -84,7 +90,7 @@ def _compare_rules(args: argparse.Namespace) -> tuple[Changes, list[str]]:
                 "`consensus: {tools: [...]}` has tools that `vep-acmg inspect` finds filled"
             )
             raise
-        scope = Scope(Header(source.header), args.sample, _gene_list(args))
+        scope = Scope(Header(source.header), args.sample, options.gene_list(args))
         if any(side.annotator and side.annotator.engine.layout.file_fields for side in (old, new)):
             source.expect_costly_records()
         comparison = RuleComparison(old, new, scope, every_row=args.changes is not None)
@@ -219,7 +225,7 @@ def _compare_files(args: argparse.Namespace) -> tuple[Changes, list[str]]:
     if args.input == args.new_input == "-":
         raise UsageError("only one of the two files can be stdin")
     with ExitStack() as stack:
-        genes = _gene_list(args)
+        genes = options.gene_list(args)
         sides = [_open(path, genes, args, stack) for path in (args.input, args.new_input)]
         (old_source, old, old_scope), (new_source, new, new_scope) = sides
         refuse_two_builds(old_source, new_source)
@@ -252,18 +258,6 @@ def _open(
             raise UsageError("it has no tags to compare; run vep-acmg annotate on it first")
         scope = Scope(Header(source.header), args.sample, genes)
     return source, AnnotatedFile(name, tags), scope
-
-
-def _gene_list(args: argparse.Namespace) -> "GeneList | None":
-    if not args.genes:
-        return None
-    from vep_acmg.readers.gene_list import GeneList
-
-    if len(args.genes) > 1:
-        raise UsageError("--genes takes one file; join the lists first")
-    genes = GeneList(args.genes[0])
-    options.warn(genes.warnings)
-    return genes
 
 
 def _scope_heading(scope: Scope) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from vep_acmg.cli import options
@@ -11,61 +12,94 @@ from vep_acmg.errors import UsageError
 from vep_acmg.rules.words import rule_text
 from vep_acmg.scores.files import open_lookup
 
+_Action = Callable[[argparse.Namespace], int | None]
+
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
-    show = actions.add_parser("show", help="print the resolved config, or one gene's rule in words")
-    show.add_argument("--gene", type=str.strip, help="a symbol, or an HGNC, Ensembl or NCBI id")
-    options.add_rule_options(show)
-    show.set_defaults(action=_show)
+    def add_action(name: str, action: _Action, about: str) -> argparse.ArgumentParser:
+        subparser = actions.add_parser(name, help=about, description=about)
+        subparser.set_defaults(action=action)
+        return subparser
 
-    check = actions.add_parser("check", help="find the faults of a config")
+    show = add_action("show", _show, "print all the settings as YAML, or one gene's rule in words")
+    show.add_argument(
+        "--gene",
+        type=str.strip,
+        help="print this gene's rule and its source: a symbol, or an HGNC, Ensembl or NCBI id",
+    )
+    options.add_rule_options(show)
+
+    check = add_action(
+        "check", _check, "find the faults of a config, and exit with 2 if it has any"
+    )
     check.add_argument(
-        "files", nargs="*", metavar="FILE", help="each is checked on its own, after any -c"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="each is checked on its own, after any -c. To check files as a stack, give them "
+        "with -c",
     )
     check.add_argument(
         "--registry",
         action="append",
         default=[],
         metavar="FILE",
-        help="a list downloaded from ClinGen's registry: name what is new or changed; may repeat",
+        help="name the specifications that are new or changed in this list, which is JSON "
+        "from ClinGen's registry, or a table with the columns id and version; may repeat",
     )
     check.add_argument(
         "--fail-on-change", action="store_true", help="exit with 3 if --registry names anything"
     )
     options.add_rule_options(check)
-    check.set_defaults(action=_check)
 
-    checklist = actions.add_parser("checklist", help="list the rules for a person to verify")
+    checklist = add_action("checklist", _checklist, "list the rules for a person to verify")
+    options.add_genes_option(checklist, "list only the rules of these genes; may repeat")
     checklist.add_argument(
-        "--genes", action="append", metavar="FILE", help="only the genes in this list or table"
-    )
-    checklist.add_argument(
-        "-o", "--output", default="-", metavar="FILE", help="a .tsv or .xlsx (default: stdout)"
+        "-o",
+        "--output",
+        default="-",
+        metavar="FILE",
+        help="a .tsv or .xlsx (default: stdout). A checklist that has been written in is never "
+        "replaced",
     )
     options.add_rule_options(checklist, files=False)
-    checklist.set_defaults(action=_checklist)
 
-    diff = actions.add_parser("diff", help="list the rules that differ between two configs")
-    diff.add_argument("old", metavar="A", help="a preset or a YAML file")
-    diff.add_argument("new", metavar="B", help="another")
-    options.add_config_option(diff, "goes beneath both; may repeat")
-    diff.add_argument("--brief", action="store_true", help="only name the rules")
-    diff.add_argument("--fail-on-change", action="store_true", help="exit with 3 if any differs")
-    diff.set_defaults(action=_diff)
-
-    actions.add_parser("presets", help="list the presets").set_defaults(action=_list_presets)
-
-    table = actions.add_parser("import", help="turn a table of cut-offs by gene into a config")
-    table.add_argument("table", metavar="TABLE", help="with a gene, tool, level and cut-off a row")
-    table.add_argument("--source", default="", metavar="TEXT", help="for rows that cite none")
-    table.add_argument(
-        "--over-panels", action="store_true", help="take these genes from their specifications"
+    diff = add_action("diff", _diff, "list the rules that differ between two configs")
+    diff.add_argument("old", metavar="OLD", help="a preset or a YAML file; its lines are marked -")
+    diff.add_argument("new", metavar="NEW", help="another, whose lines are marked +")
+    options.add_config_option(diff, "a config to load before each of the two; may repeat")
+    diff.add_argument("--brief", action="store_true", help="only name what differs")
+    diff.add_argument(
+        "--fail-on-change", action="store_true", help="exit with 3 if anything differs"
     )
-    options.add_config_option(table, "defines any tools of your own")
-    table.add_argument("-o", "--output", default="-", metavar="FILE", help="default: stdout")
-    table.set_defaults(action=_import)
+
+    add_action("presets", _list_presets, "list the configs that come with vep-acmg")
+
+    table = add_action("import", _import, "turn a table of cut-offs by gene into a config")
+    table.add_argument(
+        "table",
+        metavar="TABLE",
+        help="text or a workbook with the columns gene, tool, level (such as PP3_Moderate or -3) "
+        "and cut-off (such as 0.7 or >= 0.7), and optionally operator and source",
+    )
+    table.add_argument(
+        "--source",
+        default="",
+        metavar="TEXT",
+        help="the source of the rows that cite none (default: the table's name and hash)",
+    )
+    table.add_argument(
+        "--over-panels",
+        action="store_true",
+        help="use these cut-offs even in genes that have an expert panel's specification, which "
+        "otherwise outranks them",
+    )
+    options.add_config_option(table, "a config that defines any tools of your own; may repeat")
+    table.add_argument(
+        "-o", "--output", default="-", metavar="FILE", help="the config to write (default: stdout)"
+    )
 
 
 def run_config(args: argparse.Namespace) -> int:

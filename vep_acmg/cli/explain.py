@@ -46,7 +46,8 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
         "variants",
         nargs="+",
         metavar="VARIANT",
-        help="CHROM:POS[:REF:ALT], a gene, an HGVS name such as MYH7:p.Arg50Trp, or an ID",
+        help="CHROM:POS[:REF:ALT], a gene, a transcript, an HGVS name such as MYH7:p.Arg50Trp, or "
+        "an ID such as an rs number. The exit code is 1 if one finds nothing",
     ).required = False
     parser.add_argument(
         "--sample",
@@ -150,20 +151,34 @@ def add_judge_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=_score,
         metavar="TOOL=SCORE",
-        help="such as REVEL=0.8; SpliceAI's is the largest of its four delta scores",
-    )
-    parser.add_argument("--gene", default="", help="a symbol or an id")
-    parser.add_argument(
-        "--change", default="", help="such as p.Trp1837Gly, c.5074+6C>G, or a whole HGVS name"
+        help="such as REVEL=0.8; SpliceAI's is the largest of its four delta scores. A table named "
+        "with --scores supplies those that you do not type",
     )
     parser.add_argument(
-        "--transcript", default="", help="default: the one that the gene's rule names, if any"
+        "--gene",
+        default="",
+        help="a symbol or an id, which HGNC or the config must know. It is required if "
+        "the config has rules for genes",
+    )
+    parser.add_argument(
+        "--change",
+        default="",
+        help="such as p.Trp1837Gly, W1837G, 'c.5074+6C>G' or a whole HGVS name. A c. name in an "
+        "exon needs its p. name too, or --consequence",
+    )
+    parser.add_argument(
+        "--transcript",
+        default="",
+        help="the transcript that the change is numbered on (default: the one that the gene's "
+        "rule names, if any)",
     )
     parser.add_argument(
         "--consequence",
         default="",
         metavar="TERMS",
-        help="VEP's terms (default: what the change shows; with no change, missense_variant)",
+        help="Sequence Ontology terms, separated by commas (default: what the change shows, or "
+        "with no change missense_variant). No name shows that an exon's base is in a splice "
+        "region, so add splice_region_variant yourself",
     )
     _add_json_option(parser)
     group = parser.add_argument_group("a table of variants")
@@ -171,11 +186,16 @@ def add_judge_arguments(parser: argparse.ArgumentParser) -> None:
         "--table",
         dest="input",
         metavar="FILE",
-        help="judge each row of a table with a gene, a change and a column for each tool; "
-        "a column `code` of earlier calls is compared",
+        help="judge each row of a table or workbook with the columns gene, change and one for each "
+        "tool, and optionally transcript, consequence and code, which holds earlier calls to "
+        "compare with. The exit code is 1 if a row cannot be read",
     )
     group.add_argument(
-        "-o", "--output", default="-", metavar="OUT", help="TSV, or FILE.xlsx (default: stdout)"
+        "-o",
+        "--output",
+        default="-",
+        metavar="OUT",
+        help="the judged table, a .tsv or .xlsx (default: stdout)",
     )
     options.add_rule_options(parser)
 

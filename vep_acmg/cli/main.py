@@ -16,49 +16,68 @@ from vep_acmg import __version__
 from vep_acmg.errors import VepAcmgError
 
 # Each command's module, which has `add_<command>_arguments` and `run_<command>`, and its help.
-COMMANDS = {
+_EVERYDAY = {
+    "inspect": ("inspection", "say whether a file can be annotated, and what to run next"),
     "annotate": ("annotate", "add PP3/BP4 tags to a VCF, or to VEP's or ANNOVAR's table"),
-    "inspect": ("annotate", "show which scores a VCF has, and which fields are ignored"),
+    "table": ("review", "write one row per allele and gene, as text or a workbook"),
+    "report": ("review", "write a web page that reviews a run or a case"),
     "explain": ("explain", "give the reasoning behind a variant's code"),
-    "judge": ("explain", "judge one variant from its scores, with no VCF"),
-    "table": ("review", "write one row per allele and gene"),
-    "report": ("review", "write an HTML page that reviews a run"),
-    "compare": ("compare", "show what changes between two annotated files, or two configs"),
-    "config": ("config", "show, check or compare configs, or list the presets"),
-    "validation-kit": ("validation", "write a VCF with a variant on, below and above each cut-off"),
+    "judge": ("explain", "judge a variant, or a table of them, from scores with no VCF"),
     "plugin": ("validation", "install the VEP plugin"),
+}
+_VALIDATION = {
+    "config": ("config", "show, check, verify or compare configs, or list the presets"),
+    "validation-kit": ("validation", "write a VCF with a variant on, below and above each cut-off"),
+    "compare": ("compare", "show what changes between two annotated files, or two configs"),
+}
+_STATISTICS = {
     "evaluate": ("statistics", "measure tools and rules on labelled variants"),
-    "expected": (
-        "statistics",
-        "predict an m-of-n rule's performance if its tools were independent",
-    ),
     "calibrate": ("statistics", "derive a tool's cut-offs from labelled variants"),
+    "expected": ("statistics", "predict how a vote would do if its tools were independent"),
     "combine": ("statistics", "add up ACMG codes to points, a class and a posterior"),
 }
+_GROUPS = {"everyday": _EVERYDAY, "validation": _VALIDATION, "statistics": _STATISTICS}
+COMMANDS = _EVERYDAY | _VALIDATION | _STATISTICS
+
+_FIRST_STEP = """\
+Start with `vep-acmg inspect FILE`, on a VCF from VEP or another annotator.
+`vep-acmg COMMAND --help` gives a command's options."""
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     # Unless it is given a width, argparse imports `shutil` and three compressors to find one.
     parser = argparse.ArgumentParser(
         prog="vep-acmg",
-        description="ACMG PP3/BP4 evidence from the scores in an annotated VCF.",
-        formatter_class=(unfitted := partial(argparse.HelpFormatter, width=80)),
+        usage="%(prog)s [-h] [--version] COMMAND ...",
+        description=_description(),
+        epilog=_FIRST_STEP,
+        formatter_class=(unfitted := partial(argparse.RawDescriptionHelpFormatter, width=80)),
     )
     parser.add_argument("--version", action="version", version=f"vep-acmg {__version__}")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    subparsers = parser.add_subparsers(
+        prog=parser.prog, required=True, metavar="COMMAND", help=argparse.SUPPRESS
+    )
+    if not argv:
+        parser.exit(2, parser.format_help())
     asked = [name for name in argv[:1] if name in COMMANDS]
     for name in asked or COMMANDS:
         module_name, about = COMMANDS[name]
-        subparser = subparsers.add_parser(
-            name, help=about, description=about, formatter_class=unfitted
-        )
+        subparser = subparsers.add_parser(name, description=about, formatter_class=unfitted)
         if asked:  # Only that command is imported, to start quickly.
             module, stem = import_module(f"vep_acmg.cli.{module_name}"), name.replace("-", "_")
             getattr(module, f"add_{stem}_arguments")(subparser)
             subparser.set_defaults(run=getattr(module, f"run_{stem}"), argv=argv)
-        subparser.formatter_class = argparse.HelpFormatter
-    parser.formatter_class = argparse.HelpFormatter  # Help that is printed does fit the terminal.
+        subparser.formatter_class = argparse.HelpFormatter  # Printed help does fit the terminal.
     return parser.parse_args(argv)
+
+
+def _description() -> str:
+    """The program's purpose and its commands by group, which argparse can only list as one."""
+    lines = ["ACMG PP3/BP4 evidence from the scores in an annotated VCF."]
+    for group, commands in _GROUPS.items():
+        lines.append(f"\n{group} commands:")
+        lines += [f"  {name:<16}{about}" for name, (_, about) in commands.items()]
+    return "\n".join(lines)
 
 
 def _hold_closed_streams() -> list[str]:

@@ -17,6 +17,7 @@ from vep_acmg.io.target import whole_file
 if TYPE_CHECKING:
     from vep_acmg.annotate import OpenTable
     from vep_acmg.io.source import Source
+    from vep_acmg.readers.gene_list import GeneList
     from vep_acmg.tags.summary import Summary
 
 MULTIQC_SUFFIX = "_mqc.json"
@@ -24,18 +25,23 @@ MULTIQC_SUFFIX = "_mqc.json"
 _OUTPUTS = ("output", "changes", "summary", "multiqc")
 _CONFIGS = ("config", "old", "new")
 
-INPUT_HELP = "VCF, gzip, BGZF or BCF (default: stdin)"
+INPUT_HELP = "a VCF, plain or compressed, or a BCF (default: stdin)"
+TAG_PREFIX = "ACMG"
 EXIT_CHANGED = 3  # Apart from 1 and 2, which are errors.
 
 
-def add_input_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", nargs="?", default="-", metavar="IN", help=INPUT_HELP)
+def add_input_options(parser: argparse.ArgumentParser, or_table: bool = False) -> None:
+    about = f"{INPUT_HELP}; or VEP's or ANNOVAR's table" if or_table else INPUT_HELP
+    parser.add_argument("input", nargs="?", default="-", metavar="IN", help=about)
     add_region_options(parser)
 
 
 def add_region_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "-r", "--regions", help="CHROM[:FROM-TO],... by POS; the input needs an index"
+        "-r",
+        "--regions",
+        help="read only the records whose POS is in these regions, separated by commas. Each is "
+        "CHROM, CHROM:POS, CHROM:FROM-TO or CHROM:FROM-. The input must be an indexed file",
     )
     add_reading_options(parser)
 
@@ -48,7 +54,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         type=_thread_count,
         default=default_threads(),
         metavar="N",
-        help="processes to use (default: the CPUs available, at most 4)",
+        help="worker processes, up to 256 (default: the CPUs available, at most 4). The results "
+        "are the same for any N",
     )
     parser.add_argument(
         "--assume-missense",
@@ -61,23 +68,31 @@ def add_tag_prefix_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tag-prefix",
         type=_tag_prefix,
-        default="ACMG",
+        default=TAG_PREFIX,
         metavar="PREFIX",
-        help="what the tags' names start with (default: ACMG)",
+        help="what the names of the written tags start with: letters, digits and _ (default: ACMG)",
     )
 
 
 def add_rule_options(parser: argparse.ArgumentParser, files: bool = True) -> None:
     group = parser.add_argument_group("the rule")
-    add_config_option(group, "a preset or a YAML file; may repeat, and later ones win")
+    add_config_option(
+        group,
+        "a preset, as listed by `vep-acmg config presets`, or a YAML file. It may repeat, and "
+        "later ones win (default: REVEL for missense, SpliceAI for splicing)",
+    )
     group.add_argument(
         "--tools",
         type=name_list,
         metavar="A,B,C",
-        help="the tools that vote (default: REVEL alone)",
+        help="the tools that vote on a missense variant, in place of the config's (default: REVEL "
+        "alone). A gene's own rule still outranks them",
     )
     group.add_argument(
-        "--consensus", metavar="M-of-N", help="the votes needed (default: a strict majority)"
+        "--consensus",
+        metavar="M-of-N",
+        help="how many of the N tools must agree, such as 2-of-3. M must be at least half of N, "
+        "and 1-of-2 is refused (default: the config's, or with --tools the smallest majority)",
     )
     if files:
         add_file_options(parser)
@@ -97,10 +112,13 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="look scores up in REVEL's, dbNSFP's or another's file, or in a table; may repeat",
+        help="look scores up in an indexed file of dbNSFP, REVEL, AlphaMissense, CADD, BayesDel or "
+        "SpliceAI, or in a table of your own; may repeat",
     )
     group.add_argument(
-        "--mane", metavar="FILE", help="NCBI's MANE summary, to rank and pair transcripts"
+        "--mane",
+        metavar="FILE",
+        help="NCBI's MANE summary, to rank transcripts and to pair RefSeq's with Ensembl's",
     )
 
 
@@ -109,13 +127,40 @@ def add_label_options(parser: argparse.ArgumentParser) -> None:
     from vep_acmg.stats.labelled_tables import LABEL_COLUMNS
 
     parser.add_argument(
-        "--label", metavar="NAME", help=f"the labels' column (default: {', '.join(LABEL_COLUMNS)})"
+        "--label",
+        metavar="NAME",
+        help=f"the column or VCF field of labels (default: one of {', '.join(LABEL_COLUMNS)}). "
+        "A label is Pathogenic, Likely_benign, P/LP or the like, or 1 for pathogenic and 0 for "
+        "benign; a variant with any other is left out",
     )
     parser.add_argument(
         "--gene-column",
         metavar="NAME",
-        help=f"the genes' column (default: {', '.join(GENE_COLUMNS)})",
+        help=f"the genes' column (default: one of {', '.join(GENE_COLUMNS)}, if any)",
     )
+
+
+def add_genes_option(parser: "argparse._ActionsContainer", purpose: str) -> None:
+    parser.add_argument(
+        "--genes",
+        action="append",
+        metavar="FILE",
+        help=f"{purpose}. FILE is a list of symbols or ids, or a table or workbook with a column "
+        "of genes, such as PanelApp's",
+    )
+
+
+def gene_list(args: argparse.Namespace) -> "GeneList | None":
+    """The list that --genes names, if any. Its warnings are printed."""
+    if not args.genes:
+        return None
+    from vep_acmg.readers.gene_list import GeneList
+
+    if len(args.genes) > 1:
+        raise UsageError("--genes takes one file; join the lists first")
+    genes = GeneList(args.genes[0])
+    warn(genes.warnings)
+    return genes
 
 
 def name_list(text: str) -> list[str]:
@@ -141,10 +186,10 @@ def advising(
 
         policy = policy or load_policy()
         if table:
-            inspection = Inspection(table[0].declared, policy, assume_missense=False, is_table=True)
+            inspection = Inspection(table[0].declared, policy, is_table=True)
             counted = inspection.count_table(*table)
         else:
-            inspection = Inspection(source.header, policy, assume_missense=True)
+            inspection = Inspection(source.header, policy)
             counted = map_chunks(source, inspection.count, inspection.info_keys, threads=1)
         inspection.improve_advice(error, counted)
         raise
@@ -172,11 +217,17 @@ def _tag_prefix(text: str) -> str:
     return text
 
 
-def add_review_options(parser: argparse.ArgumentParser) -> None:
+def add_review_options(parser: argparse.ArgumentParser, output: str = "the file to write") -> None:
     parser.add_argument(
         "--tag-prefix", metavar="PREFIX", help="which tags to read, if the input has several sets"
     )
-    parser.add_argument("-o", "--output", default="-", metavar="OUT", help="default: stdout")
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="OUT",
+        help=f"{output}; never an input (default: stdout)",
+    )
 
 
 def open_output(path: str, args: argparse.Namespace) -> AbstractContextManager[BinaryIO]:
@@ -211,7 +262,7 @@ def add_summary_options(parser: argparse.ArgumentParser) -> None:
         "--multiqc",
         type=_multiqc_name,
         metavar=f"SAMPLE{MULTIQC_SUFFIX}",
-        help="write them for MultiQC, under the name SAMPLE",
+        help="write them for MultiQC, under the name SAMPLE; the ending must be _mqc.json",
     )
 
 

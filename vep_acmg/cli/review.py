@@ -20,15 +20,20 @@ _OTHER_FORMATS = ("csv", "xls", "xlsm", "ods", "gz", "bgz")
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_options(parser)
-    options.add_review_options(parser)
+    options.add_review_options(parser, "a .tsv, .xlsx or .jsonl to write")
     parser.add_argument(
         "--columns",
         type=options.name_list,
         metavar="A,B,C",
-        help="the columns to write, such as CHROM,POS,SYMBOL,REVEL,Code (default: all)",
+        help="the columns to write, in any letter case, such as CHROM,POS,SYMBOL,REVEL,Code. A "
+        "tool's name stands for its score (default: all, but Variant and Checked only in a "
+        "workbook)",
     )
     parser.add_argument(
-        "--format", choices=FORMATS, help="default: by the ending of OUT, or else tsv"
+        "--format",
+        choices=FORMATS,
+        help="tab-separated text, JSON Lines or a workbook (default: by the ending of OUT, or else "
+        "tsv). A workbook holds at most 1,048,575 rows",
     )
     _add_case_options(parser)
     options.add_rule_options(parser)
@@ -90,7 +95,7 @@ def _write_workbook(
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_options(parser)
-    options.add_review_options(parser)
+    options.add_review_options(parser, "the .html file to write")
     _add_case_options(parser)
     options.add_rule_options(parser)
     options.add_summary_options(parser)
@@ -130,11 +135,10 @@ def _add_case_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="only the alleles that this sample carries, with its relatives' genotypes; may repeat",
+        help="keep only the alleles that this sample carries, whatever their FILTER, and show the "
+        "samples' genotypes. Repeat it to keep those that any of several carry",
     )
-    group.add_argument(
-        "--genes", action="append", metavar="FILE", help="only the genes in this list or table"
-    )
+    options.add_genes_option(group, "keep only the rows of these genes")
     group.add_argument(
         "--with",
         dest="fields",
@@ -142,23 +146,18 @@ def _add_case_options(parser: argparse.ArgumentParser) -> None:
         type=options.name_list,
         default=[],
         metavar="FIELD,...",
-        help="also show these CSQ, INFO or FORMAT fields, such as gnomADe_AF,FORMAT/DP",
+        help="also show these fields of the input, such as gnomADe_AF,FORMAT/DP. Write CSQ/AF or "
+        "INFO/AF where both exist. FORMAT fields need --sample",
     )
     group.add_argument(
         "--keep-unjudged",
         action="store_true",
-        help="also show alleles that are not judged, such as a frameshift with no score",
+        help="also show the alleles that are not judged. Without it, a frameshift or a stop gain "
+        "that has no score has no row",
     )
 
 
 def _selection_of(source: Source, args: argparse.Namespace) -> Selection:
-    genes = None
-    if args.genes:
-        from vep_acmg.readers.gene_list import GeneList
-
-        if len(args.genes) > 1:
-            raise UsageError("--genes takes one file; join the lists first")
-        genes = GeneList(args.genes[0])
-        options.warn(genes.warnings)
+    genes = options.gene_list(args)
     review = review_of(source, args)
     return Selection(review, source.header, args.sample, genes, args.fields, args.keep_unjudged)

@@ -29,32 +29,46 @@ def add_evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     from vep_acmg.stats.rivals import RESAMPLES
 
     parser.add_argument(
-        "labelled", metavar="LABELLED", help="a table of missense variants, or a VCF"
+        "labelled",
+        metavar="LABELLED",
+        help="a table or workbook with a row for each missense variant, or an annotator's VCF",
     )
     options.add_label_options(parser)
     parser.add_argument(
-        "--assume-missense", action="store_true", help="for a VCF with no consequences"
+        "--assume-missense",
+        action="store_true",
+        help="in a VCF with no consequences, take every substitution to be missense",
     )
     options.add_rule_options(parser)
     group = parser.add_argument_group("the output")
-    group.add_argument("--by-gene", action="store_true", help="list the rule's results by gene")
+    group.add_argument(
+        "--by-gene",
+        action="store_true",
+        help="list the rule's results by gene, and mark those in which a code misleads",
+    )
     group.add_argument(
         "--rank",
         nargs="?",
         const=[],
         type=options.name_list,
         metavar="A,B,C",
-        help="rank the m-of-n rules over these tools (default: all in the file)",
+        help="rank every m-of-n vote of up to five of these tools (default: all in the file) on "
+        "half of the genes, and report the best ten on the other half",
     )
     group.add_argument(
         "--bootstraps",
         type=int,
         default=RESAMPLES,
         metavar="N",
-        help="over genes, for the comparison at the same yields (default: %(default)s)",
+        help="resamples of whole genes, for the comparison at the same yields: 100 to 100,000 "
+        "(default: %(default)s). They need at least ten genes",
     )
     group.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="of the bootstrap and of --rank's split"
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the random seed of the bootstraps and of --rank's split: 0 or more (default: 0)",
     )
     group.add_argument("--json", action="store_true", help="write JSON")
 
@@ -84,17 +98,24 @@ def run_evaluate(args: argparse.Namespace) -> None:
 def add_expected_arguments(parser: argparse.ArgumentParser) -> None:
     for option, meaning in ("--sens", "sensitivity"), ("--spec", "specificity"):
         parser.add_argument(
-            option, type=_shares, required=True, metavar="A,B,C", help=f"each tool's {meaning}"
+            option,
+            type=_shares,
+            required=True,
+            metavar="A,B,C",
+            help=f"each tool's {meaning}, from 0 to 1, in the same order",
         )
     parser.add_argument(
-        "--consensus", metavar="M-of-N", help="the vote (default: a strict majority)"
+        "--consensus",
+        metavar="M-of-N",
+        help="the vote, where N is the number of tools and M is from 1 to N (default: the smallest "
+        "majority)",
     )
     parser.add_argument(
         "--prevalence",
         type=float,
         default=PRIOR,
         metavar="P",
-        help="the share of variants that are pathogenic (default: %(default)s)",
+        help="the share of variants that are pathogenic, from 0 to 1 (default: %(default)s)",
     )
     parser.add_argument("--json", action="store_true", help="write JSON")
 
@@ -117,8 +138,11 @@ def run_expected(args: argparse.Namespace) -> None:
     print(aligned([[name, figure(value, ".4f")] for name, value in figures]))
 
 
-def _add_prior_option(parser: argparse._ActionsContainer) -> None:
-    about = "the prior probability of pathogenicity (default: %(default)s)"
+def _add_prior_option(parser: argparse._ActionsContainer, effect: str) -> None:
+    about = (
+        "the prior probability of pathogenicity, above 0 and at most 0.5 (default: %(default)s, as "
+        f"in Pejaver et al. 2022). {effect}"
+    )
     parser.add_argument("--prior", type=float, default=PRIOR, metavar="P", help=about)
 
 
@@ -131,50 +155,92 @@ def _shares(text: str) -> list[float]:
 
 def add_calibrate_arguments(parser: argparse.ArgumentParser) -> None:
     from vep_acmg.stats.bootstrap import Method
-    from vep_acmg.stats.calibration import BOOTSTRAPS, Weighting
+    from vep_acmg.stats.calibration import BOOTSTRAP_LIMITS, BOOTSTRAPS, MAX_STEPS, Weighting
 
-    parser.add_argument("labelled", metavar="LABELLED", help="a table of missense variants")
+    parser.add_argument(
+        "labelled",
+        metavar="LABELLED",
+        help="a table or workbook of missense variants, with at least 50 scored ones of each class",
+    )
     parser.add_argument(
         "--score",
         required=True,
         metavar="A[,B,C]",
-        help="the column or tool to calibrate; several are made into one weighted sum",
+        help="the column or built-in tool to calibrate. Several are made into one weighted sum",
     )
     options.add_label_options(parser)
-    parser.add_argument("--gene", help="use this gene's variants, and write a rule for it alone")
     parser.add_argument(
-        "--unlabelled", metavar="FILE", help="a table of population variants with the same column"
+        "--gene", help="use only this gene's variants, and write a rule for it alone"
+    )
+    parser.add_argument(
+        "--unlabelled",
+        metavar="FILE",
+        help="a table of at least 1,000 population variants with the same score column, which sets "
+        "the windows' widths (default: the labelled ones, weighted to the prior)",
     )
     group = parser.add_argument_group("the method")
-    group.add_argument("--method", choices=get_args(Method), default="local", help="default: local")
-    _add_prior_option(group)
     group.add_argument(
-        "--bootstraps", type=int, default=BOOTSTRAPS, metavar="N", help="default: %(default)s"
+        "--method",
+        choices=get_args(Method),
+        default="local",
+        help="local is the method of Pejaver et al. 2022 (default). global judges all the "
+        "scores beyond a cut-off together, which overstates those near it. greedy judges each "
+        "level's interval on its own",
     )
-    group.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    _add_prior_option(group, "It sets the likelihood ratio that each level needs")
     group.add_argument(
-        "--step", type=float, help="what scores are rounded to (default: by their range)"
+        "--bootstraps",
+        type=int,
+        default=BOOTSTRAPS,
+        metavar="N",
+        help=f"resamples, from {BOOTSTRAP_LIMITS[0]:,} to {BOOTSTRAP_LIMITS[1]:,} "
+        "(default: %(default)s)",
+    )
+    group.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="their random seed: 0 or more (default: 0)"
+    )
+    group.add_argument(
+        "--step",
+        type=float,
+        metavar="D",
+        help=f"round the scores to multiples of D, which must cut their range into 10 to "
+        f"{MAX_STEPS:,} steps (default: the power of ten that gives 500 to 5,000)",
     )
     group.add_argument(
         "--yield",
         dest="percent",
         type=_percentage,
         metavar="PERCENT",
-        help="tighten the weakest cut-offs to this share of each class",
+        help="tighten the weakest cut-offs until this percentage of each class gets its code: "
+        "above 1, and at most 100. No cut-off is loosened",
     )
     group = parser.add_argument_group("a sum of several scores")
-    group.add_argument("--weights", choices=get_args(Weighting), help="default: logistic")
-    group.add_argument("--fallback", metavar="TOOL", help="decides where a part has no score")
+    group.add_argument(
+        "--weights",
+        choices=get_args(Weighting),
+        help="logistic fits them, and needs the calibrate extra (default). equal takes the mean, "
+        "and is refused if one score's spread is over three times another's",
+    )
+    group.add_argument(
+        "--fallback",
+        metavar="TOOL",
+        help="the built-in tool that decides, on its own cut-offs, where a part has no score",
+    )
     group = parser.add_argument_group("the output")
     group.add_argument(
-        "-o", "--output", default="-", metavar="FILE", help="the config (default: stdout)"
+        "-o", "--output", default="-", metavar="FILE", help="the config to write (default: stdout)"
     )
     group.add_argument(
         "--plot",
         metavar="FILE",
-        help="PNG or SVG (default: NAME.posterior.png beside -o NAME.yaml)",
+        help="a .png or .svg of the local posterior, which needs the calibrate extra (default: "
+        "NAME.posterior.png beside -o NAME.yaml)",
     )
-    group.add_argument("--name", help="the tool's name in the config (default: from the column's)")
+    group.add_argument(
+        "--name",
+        help="the tool's name in the config (default: the built-in tool whose column it is, or "
+        "else the column's name)",
+    )
     group.add_argument("--field", help="the score's field in a VCF (default: the column's name)")
 
 
@@ -306,8 +372,14 @@ def _check_options(args: argparse.Namespace, is_sum: bool) -> None:
 
 
 def add_combine_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("codes", nargs="+", metavar="CODE", help="such as PP3_Moderate or PS1")
-    _add_prior_option(parser)
+    parser.add_argument(
+        "codes",
+        nargs="+",
+        metavar="CODE",
+        help="such as PS1, PP3_Moderate, or PP3_3 for 3 points. BA1, a code given twice, and PP3 "
+        "with BP4 or PVS1 are refused",
+    )
+    _add_prior_option(parser, "It changes the odds and the posterior, but never the class")
     parser.add_argument("--json", action="store_true", help="write JSON")
 
 

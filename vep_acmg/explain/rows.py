@@ -107,6 +107,6 @@ def _from_tags(allele: StoredCall, entry: list[str]) -> Words:
         other = allele.gene if allele.gene not in ("", gene) else "the genes that overlap this one"
         check = f"Assess the allele in {other}. {check}"
     if needs_a_person(allele, entry):
-        check += " To see what the call would then be, annotate VEP's output again."
+        check += " To see what the call would then be, annotate the original file again."
     meanings = filter(None, map(wording.note_meaning, notes))
     return Words(" ".join([f"The tags show {outcome}, unchecked.", *meanings]), "", check.strip())

@@ -84,7 +84,7 @@ class NameQuery(Struct, frozen=True):
         """The message for a query with no answer, with any advice."""
         message = f"the input has no allele for '{self.text}'"
         if self.names_a_change:
-            return f"{message}; the annotation must have this name, and c. names need VEP's --hgvs"
+            return f"{message}; the annotation must have this name, and not every file has c. names"
         is_unknown = self.is_word and not identify(self.text) and not _RS_ID.match(self.text)
         if is_unknown and len(self.text) < 20 and (near := near_symbols(self.text)):
             return f"{message}; did you mean {' or '.join(near)}?"

@@ -24,8 +24,8 @@ class Note(StrEnum):
     AMBIGUOUS_ALLELE = (
         "ambiguous_allele",
         "The file does not show which of the annotations belong to this ALT.",
-        "Split the record into one ALT each and run VEP on it again, or run VEP with "
-        "--allele_number. Until then no call in {gene} can be worked out.",
+        "Split the record into one ALT each, and run its annotator on it again (with VEP, "
+        "--allele_number also serves). Until then no call in {gene} can be worked out.",
     )
     AMBIGUOUS_SCORE = (
         "ambiguous_score",
@@ -255,7 +255,7 @@ class Note(StrEnum):
     UNANNOTATED_ALLELE = (
         "unannotated_allele",
         "The record has no annotation for this ALT, as after `bcftools merge`.",
-        "Run VEP on this ALT. Until then no call in {gene} can be worked out.",
+        "Run the annotator on this ALT. Until then no call in {gene} can be worked out.",
     )
     UNCHECKED_CONDITION = (
         "unchecked_condition",

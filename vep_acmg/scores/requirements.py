@@ -84,7 +84,7 @@ def substitute(layout: Layout, policy: Policy, tool: str, filled: Filled | None 
     """The tool to advise with --tools in place of a missing one, if that option would help."""
     if tool in policy.chosen_tools(beyond_general_vote=True):
         return ""
-    others = [other for other in with_cutoffs(layout) if other != tool]
+    others = [other for other in with_cutoffs(layout) if other not in (tool, SPLICE_TOOL)]
     if filled:
         most = max(map(filled, others), default=0)
         others = [other for other in others if filled(other) * 2 > most]
@@ -93,7 +93,9 @@ def substitute(layout: Layout, policy: Policy, tool: str, filled: Filled | None 
 
 def may_be_from_vep(layout: Layout) -> bool:
     """Whether advice on VEP's options can be followed: a file with no consequences needs VEP."""
-    return layout.dialect.assumed or any(each.name == "VEP" for each in layout.dialects)
+    if layout.dialect.assumed:
+        return not layout.mentions("(?i)snpeff|annovar|ID=(EFF|FUNCOTATION|CSQT),")
+    return layout.dialect.name in ("VEP", "VEP, split")
 
 
 def no_field(layout: Layout, tool: str) -> str:
@@ -137,10 +139,11 @@ def check_gene_fields(layout: Layout, policy: Policy) -> None:
                 usable.add(Field.GENE)
         if usable.isdisjoint(fields):
             name = vocabulary().name_of(field)
+            how = "VEP's --symbol" if may_be_from_vep(layout) else "the genes' names"
             raise UsageError(
                 f"the config has a rule for the gene {gene}, but the file has no {name} field "
                 "to find it by",
-                "; annotate with VEP's --symbol, or name the gene another way",
+                f"; annotate with {how}, or name the gene another way",
             )
 
 
