@@ -27,7 +27,13 @@ from vep_acmg.genetics.hgvs import TypedName, is_unknown_protein, read_name, rea
 from vep_acmg.io.cells import Columns, column_key, filled_text, plain_number, plain_text
 from vep_acmg.io.sheets import Look, Row, Workbook, aligned, as_tsv
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS
-from vep_acmg.rules.consequences import Kind, kind_of, terms_of, typed_terms
+from vep_acmg.rules.consequences import (
+    Kind,
+    kind_of,
+    speaks_against_missense,
+    terms_of,
+    typed_terms,
+)
 from vep_acmg.rules.splicing import high_scores_in
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
@@ -52,11 +58,6 @@ _CHANGES: Final = (
 _VAGUE_CHANGES: Final = ("variant", "protein", "mutation")  # Read only where there is no other.
 # Without a column `consequence`, one with such a heading is read if it has consequences.
 _LIKE_CONSEQUENCE: Final = re.compile("conseq|effect|annotation|type|class|func|impact|ontology")
-# Words in such a column that are not VEP's, but show that a variant may not be missense.
-_NOT_MISSENSE: Final = re.compile(
-    r"stop|start|frame|splic|nonsense|silent|truncat|intron|intergenic|stream|ncrna|utr[35]|utr\b"
-    r"|deletion|insertion|duplication|indel|\blof\b"
-)
 _CODES: Final = ("code", "earlier_code", "pp3/bp4", "acmg_code", "evidence_code", "criterion")
 _STRENGTHS: Final = ("strength", "evidence_strength", "acmg_strength", "level", "evidence_level")
 _POINTS: Final = ("points", "evidence_points", "acmg_points")
@@ -238,7 +239,7 @@ class TableJudge:
 
     def _check_may_be_missense(self, row: Sequence[str]) -> None:
         for at in self._like_consequence:
-            if _NOT_MISSENSE.search(_text(row[at]).lower()):
+            if speaks_against_missense(_text(row[at])):
                 raise UsageError(
                     f"'{self._header[at]}' has {_text(row[at])!r}, so the row is not taken to be "
                     "missense; give its change, or VEP's term in a column 'consequence'"

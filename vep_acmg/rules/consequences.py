@@ -125,6 +125,15 @@ def is_unread_harm(word: str) -> bool:
     return is_plain_word and bool(re.search("(?i)splic|stop|start|frame|^non$", word))
 
 
+def speaks_against_missense(text: str) -> bool:
+    """Whether free text, in anyone's words, shows that a variant may not be missense."""
+    words = (
+        r"stop|start|frame|splic|nonsense|silent|truncat|intron|intergenic|stream|ncrna|utr[35]"
+        r"|utr\b|deletion|insertion|duplication|indel|\blof\b"
+    )
+    return bool(re.search(words, text.lower()))
+
+
 def disruption_of(consequence: str) -> Kind | None:
     """How a change disrupts a protein, if it does."""
     terms = terms_of(consequence)

@@ -267,6 +267,12 @@ def check_bp4_is_safe(decision: Decision, facts: Facts) -> Decision:
     if situation.disrupted_elsewhere:
         return decision.overruled(Status.MANUAL_REVIEW, Note.OTHER_CONSEQUENCE)
 
+    # The note is of a high score in a field that only looks like SpliceAI's.
+    is_unexplained = (
+        Note.SPLICE_UNTIED in decision.case.notes and facts.band(SPLICE_TOOL).points <= 0
+    )
+    if uses_spliceai and is_unexplained:
+        return decision.overruled(Status.MANUAL_REVIEW, Note.SPLICE_UNTIED)
     if decision.basis == "splice" or (uses_spliceai and facts.has_score(SPLICE_TOOL)):
         return decision
     if uses_spliceai and facts.band(SPLICE_TOOL) is UNTIED:
@@ -323,7 +329,9 @@ def _note_caveats(decision: Decision) -> Decision:
         decision = decision.noting(Note.UNCHECKED_CONDITION)
     if any(band is BAD for _, band in case.bands):
         decision = decision.noting(Note.BAD_VALUE)
-    return decision.noting(*case.situation.notes, *case.notes)
+    # That note is only for a call whose BP4 it has barred.
+    notes = [note for note in case.notes if note is not Note.SPLICE_UNTIED]
+    return decision.noting(*case.situation.notes, *notes)
 
 
 def _apply_each_specification(case: Case) -> Decision:
