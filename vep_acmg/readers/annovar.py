@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from vep_acmg.genetics.alleles import is_snv, reverse_complement
-from vep_acmg.genetics.hgvs import CodingChange, read_coding_change
+from vep_acmg.genetics.hgvs import CodingChange, read_coding_change, read_protein_change
 from vep_acmg.model import Locus
 from vep_acmg.readers.entries import (
     UNKNOWN_ALLELE,
@@ -159,7 +159,8 @@ def _entries(ref: str, alt: str, block: Block) -> list[Entry]:
     if site and _is_at_exon_edge(ref, alt, block):
         edge = "&" + vocabulary().annovar.terms["exon_edge" if details else "exon_edge_or_site"]
     elif site:
-        for gene in dict.fromkeys(symbols) if is_site_alone else symbols[-1:]:
+        with_site = symbols if is_site_alone else symbols[-1:]
+        for gene in dict.fromkeys(with_site):
             rows += _splice_sites(site, alt, gene, f"{details},{genes}")
         if is_site_alone:
             return rows
@@ -172,8 +173,11 @@ def _entries(ref: str, alt: str, block: Block) -> list[Entry]:
             term, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
         else:
             term, amino_acids = _terms("exonic", effect)[2], ""
+        if not residue and len(ref) == len(alt) == 1 and (named := read_protein_change(hgvsp)):
+            residue = str(named.first)  # SNVs are paired by it, so all need it: p.R5= too.
         changed.add(gene)
-        rows.append(entry(alt, term + edge, gene, transcript, "", hgvsp, amino_acids, hgvsc))
+        cells = alt, term + edge, gene, transcript, "", hgvsp, amino_acids, hgvsc, residue
+        rows.append(entry(*cells))
     if whole and not changed.issuperset(symbols):
         # Where the changes are listed, the stated effect is that of their genes alone.
         term = vocabulary().annovar.terms["exonic"] if changed else whole
