@@ -1,4 +1,4 @@
-"""Compiles the quick parts, and ships config/ and plugins/. The rest is in pyproject.toml."""
+"""Compiles the quick parts, and ships the data folders. The rest is in pyproject.toml."""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,11 @@ from setuptools.command.build_py import build_py
 DIRECTIVES = {"binding": False, "auto_pickle": False}  # Quicker to call, and to load.
 UNCHECKED = {"boundscheck": False, "wraparound": False, "infer_types": True, "cdivision": True}
 # Folders at the top that are installed inside the package, where config/yaml_files.py finds them.
-SHIPPED = {"vep_acmg.presets": "config", "vep_acmg.plugins": "plugins"}
+SHIPPED = {
+    "vep_acmg.presets": "config",
+    "vep_acmg.plugins": "plugins",
+    "vep_acmg.examples": "test_data",
+}
 
 
 class BuildWithParsedPresets(build_py):

@@ -50,6 +50,7 @@ COMMANDS = {
     "config diff": "config diff default clingen-vcep",
     "validation-kit": "validation-kit -c clingen-vcep -o {scratch}/kit.vcf",
     "plugin install": "plugin install {scratch}/plugins",
+    "examples": "examples {scratch}/examples",
     "expected": "expected --sens 0.9,0.8,0.7 --spec 0.9,0.8,0.7 --consensus 2-of-3",
     "combine": "combine PP3_Strong PM1 PM2_Supporting",
 }

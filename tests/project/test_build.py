@@ -8,7 +8,7 @@ from support import ROOT
 
 
 def test_a_withdrawn_preset_is_not_shipped_again(tmp_path):
-    for name in ("config", "plugins", "vep_acmg"):
+    for name in ("config", "plugins", "test_data", "vep_acmg"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "setup.py", tmp_path)
     build = [sys.executable, "setup.py", "--quiet", "build_py", "--build-lib", "built"]

@@ -24,6 +24,7 @@ _EVERYDAY = {
     "explain": ("explain", "give the reasoning behind a variant's code"),
     "judge": ("explain", "judge a variant, or a table of them, from scores with no VCF"),
     "plugin": ("validation", "install the VEP plugin"),
+    "examples": ("examples", "write the made-up files that the tutorial uses"),
 }
 _VALIDATION = {
     "config": ("config", "show, check, verify or compare configs, or list the presets"),

@@ -17,10 +17,12 @@ from typing import Any
 from vep_acmg.errors import UsageError
 
 _PACKAGE = Path(__file__).parent.parent
-if (_PACKAGE / "presets").is_dir():  # setup.py puts both folders inside an installed package.
+if (_PACKAGE / "presets").is_dir():  # setup.py puts these folders inside an installed package.
     PRESETS, PLUGINS = _PACKAGE / "presets", _PACKAGE / "plugins"
+    EXAMPLES = _PACKAGE / "examples"
 else:  # An editable install, which runs in the source tree.
     PRESETS, PLUGINS = _PACKAGE.parent / "config", _PACKAGE.parent / "plugins"
+    EXAMPLES = _PACKAGE.parent / "test_data"
 # Beside the presets, but not among them.
 DIALECTS, SCORE_FILES = PRESETS / "dialects.yaml", PRESETS / "score-files.yaml"
 

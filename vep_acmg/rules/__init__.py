@@ -1,1 +1,1 @@
-"""All clinical policy, as docs/calls.md describes it. It reads no file, and caches nothing."""
+"""All clinical policy, as docs/calls.md describes it. It reads and writes no file."""
