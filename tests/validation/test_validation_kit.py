@@ -171,12 +171,60 @@ def test_it_is_sorted_and_the_same_every_time(tmp_path):
         (rb";ACMG_GENE=KIT_GENE", b"", "ACMG_GENE is ., not KIT_GENE"),
         (rb";ACMG_DETAIL=[^\t]*", b"", "ACMG_DETAIL is lost"),
         (rb";KIT_[^;]*", b"", "its KIT_ tags are lost"),
+        (rb";KIT_INPUT=[^;]*", b"", "its KIT_ tags are lost"),
+        (rb"\tkit7\tA\tG", b"\tkit7\tC\tG", "REF is C, not A"),
+        (rb"\tkit7\tA\tG", b"\tkit7\tA\tT", "ALT is T, not G"),
+        (rb"\tkit7\tA\tG", b"\tkit7\tA\tG,T", "ALT is G,T, not G"),
+        (rb"\t70\tkit7", b"\t69\tkit7", "POS is 69, not 70"),
+        (rb"ACMG_DETAIL=G", b"ACMG_DETAIL=T", "Allele in ACMG_DETAIL is T, not G"),
+        (rb"(CSQ=[^;]*\|)0.9321\|", rb"\g<1>0.93|", "CSQ/REVEL_score is 0.93, not 0.9321"),
+        (rb"(CSQ=[^;]*\|)0.9321\|", rb"\1|", "CSQ/REVEL_score is ., not 0.9321"),
+        (rb"(CSQ=G\|)missense", rb"\1synonymous", "CSQ/Consequence is synonymous_variant, not"),
+        (rb"CSQ=[^;]*;", b"", "CSQ/Allele is ., not G"),
+        (
+            rb"(DETAIL=.*\|)0.9321\|",
+            rb"\g<1>0.93|",
+            "REVEL_value in ACMG_DETAIL is 0.93, not 0.9321",
+        ),
+        (rb"(DETAIL=.*\|)KIT_TRANSCRIPT", rb"\1T2", "Feature in ACMG_DETAIL is T2, not KIT_TRAN"),
     ],
 )
 def test_damage_is_found(pattern, replacement, fault):
     report = check(re.sub(pattern, replacement, annotated()), expect=1).stdout.decode()
     assert fault in report
     assert report.splitlines()[-1].startswith("FAIL")
+
+
+def test_a_score_that_is_changed_within_its_band_fails_even_if_its_field_is_then_removed():
+    changed = re.sub(rb"(CSQ=[^;]*\|)0.9321\|", rb"\g<1>0.99|", kit())
+    tagged = without_csq(run("annotate", stdin=changed).stdout)
+    assert b"REVEL_value in ACMG_DETAIL is 0.99, not 0.9321" in check(tagged, expect=1).stdout
+
+
+def without_csq(vcf):
+    return re.sub(rb"##INFO=<ID=CSQ,.*\n|CSQ=[^;]*;", b"", vcf)
+
+
+def test_legitimate_steps_pass_and_are_noted():
+    filtered = annotated().replace(b"\tPASS\t", b"\tLowDP\t", 3).replace(b"\tPASS\t", b"\t.\t", 1)
+    *_, removed, counted, verdict = check(without_csq(filtered), expect=0).stdout.splitlines()
+    assert removed == b"Note: a step has removed INFO/CSQ."
+    assert counted == b"Note: a step has set FILTER in 3 of the records: LowDP (3)."
+    assert verdict.startswith(b"PASS")
+    respelt = re.sub(rb"(CSQ=[^;]*\|0.932)0\|", rb"\1|", kit())
+    assert respelt != kit()
+    assert b"Note" not in check(run("annotate", stdin=respelt).stdout, expect=0).stdout
+
+
+def test_a_kit_of_0_2_0_is_checked_as_far_as_it_allows():
+    added_since = (
+        rb"##KIT_fields=.*\n|##INFO=<ID=KIT_(INPUT|SCORES).*\n|;KIT_(INPUT|SCORES)=[^;\t]*"
+    )
+    old = re.sub(added_since, b"", annotated())
+    assert b"scores, so they were not compared.\nPASS" in check(old, expect=0).stdout
+    assert b"ALT is T, not G" in check(old.replace(b"\tA\tG", b"\tA\tT", 1), expect=1).stdout
+    damaged = re.sub(rb"##KIT_fields=.*\n", b"", annotated())
+    assert "lost its ##KIT_fields line" in check(damaged, expect=1).stderr
 
 
 def test_the_record_says_when_and_what_and_counts_each_rule(tmp_path):

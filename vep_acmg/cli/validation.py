@@ -14,7 +14,8 @@ from vep_acmg.errors import UsageError
 from vep_acmg.io.compression import to_bgzf
 from vep_acmg.io.source import open_source
 from vep_acmg.io.target import Target, whole_file
-from vep_acmg.validation.kit import check_kit, kit_lines
+from vep_acmg.validation.check import check_kit
+from vep_acmg.validation.kit import kit_lines
 
 SHIM = PLUGINS / "ACMG_PP3_BP4.pm"
 

@@ -1,1 +1,1 @@
-"""The validation kit: its cases, the VCF that holds them, and the check of what comes back."""
+"""The validation kit: its cases, its VCF and the check of what comes back; and the checklist."""

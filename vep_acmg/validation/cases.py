@@ -1,5 +1,11 @@
 """The validation kit's variants: one on, below and above each cut-off of a rule.
 
+This covers the general rule and each gene's, for every consequence that the rule judges, and the
+cut-offs of the tools that decide nothing, as far as each tool's range allows. There is also one
+variant for each category of a tool, and one on and beside each border of a range of positions. Each
+rule has a missense variant inside a splice region, one outside it, and one with no score. The
+expected calls are the engine's own; no rule is restated here.
+
 A variant is a value for each of some axes: the tools, and where the change lies. While one axis
 steps over a cut-off, the others are held where that step changes the outcome, if it ever does.
 """
@@ -11,7 +17,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from vep_acmg.engine import Engine
+from vep_acmg.engine import Engine, GeneCall
 from vep_acmg.model import Field
 from vep_acmg.rules.computed import rounded
 from vep_acmg.rules.conditions import (
@@ -25,7 +31,6 @@ from vep_acmg.rules.conditions import (
     Reaches,
 )
 from vep_acmg.rules.consequences import Kind, terms_of, variety_of
-from vep_acmg.rules.decision import Decision
 from vep_acmg.rules.scope import for_change
 from vep_acmg.rules.tools import SPLICE_TOOL, Categories, Cutoff, Test, Tool
 from vep_acmg.scores.bands import Scale
@@ -120,8 +125,8 @@ class RuleCases:
                 scores |= {part: value for part, value in terms.items() if part != case.tool}
         return scores
 
-    def expected(self, case: Case) -> tuple[Decision | None, str]:
-        """The decision, and the code that the case's own tool has."""
+    def expected(self, case: Case) -> GeneCall | None:
+        """The call on a case, if it is judged."""
         fields = {
             Field.CONSEQUENCE: case.consequence,
             Field.SYMBOL: self._gene,
@@ -133,9 +138,7 @@ class RuleCases:
         # Two tools may be read from one field.
         cells = {self._fields[tool].place: value for tool, value in self.scores(case).items()}
         values = {t: cells[f.place] for t, f in self._fields.items() if f.place in cells}
-        if not (call := judge_given(self._engine, values, fields)):
-            return None, ""
-        return call.decision, call.scores[case.tool].band.code if case.tool in call.shown else ""
+        return judge_given(self._engine, values, fields)
 
     def _best_cases(
         self, kind: Kind, axis: str, steps: Mapping[str, str], others: Mapping[str, list[str]]
@@ -144,7 +147,7 @@ class RuleCases:
         best: tuple[tuple[bool, int], list[Case]] = (False, -1), []
         for setting in islice(_settings(others), _MOST_SETTINGS):
             cases = self._step_cases(kind, axis, steps, setting)
-            decisions = [self.expected(case)[0] for case in cases]
+            decisions = [call.decision if call else None for call in map(self.expected, cases)]
             outcomes = {decision and (decision.status, decision.evidence) for decision in decisions}
             merit = len(outcomes) > 1, any(decision and decision.evidence for decision in decisions)
             if merit > best[0]:

@@ -14,7 +14,7 @@ from vep_acmg.rules.consequences import Kind
 from vep_acmg.tags.stored import detail_columns
 
 GENERAL_GENE = "KIT_GENE"  # It stands for every gene that has no rule of its own.
-_GENE_OF_CASE = re.compile(rf"(.+?):(?:{'|'.join(Kind)}):")
+CASE_NAME = re.compile(rf"(?P<gene>.+?):(?P<kind>{'|'.join(Kind)}):")
 _UNRECORDED = "not recorded"
 
 
@@ -24,13 +24,14 @@ class KitRecord:
     def __init__(self, header: Header, prefix: str, count: int) -> None:
         self._header, self._prefix, self.count = header, prefix, count
         self.faults: list[str] = []
+        self.notes: list[str] = []  # What an assessor should know, but is no fault.
         self._columns = detail_columns(header, prefix)
         self._results: dict[str, tuple[str, bool]] = {}  # By id: its gene, and whether it passed.
         self._rules: dict[str, str] = {}  # By gene, as the tags name it.
 
     def see(self, name: str, info: Mapping[str, str], *, is_as_expected: bool) -> None:
-        case = _GENE_OF_CASE.match(info.get("KIT_CASE", ""))
-        gene = case[1] if case else ""
+        case = CASE_NAME.match(info.get("KIT_CASE", ""))
+        gene = case["gene"] if case else ""
         self._results[name] = gene, is_as_expected
         cells = info.get(f"{self._prefix}_DETAIL", "").split("|")
         if gene and (rule := dict(zip(self._columns, cells, strict=False)).get("Rule")):
@@ -43,7 +44,7 @@ class KitRecord:
             verdict = f"FAIL: {self.count:,} records, differences: {len(self.faults):,}"
         facts = [("Date", now.isoformat(" ", "seconds")), ("File", file_name), *self._facts()]
         table = [("Rule", "Genes", "Records", "As expected", "Not as expected"), *self._counts()]
-        findings = [*self.faults, *self._advice()]
+        findings = [*(f"Note: {note}." for note in self.notes), *self.faults, *self._advice()]
         texts = ["Validation kit record", "", *aligned(facts, left=2).split("\n"), ""]
         for text in (*texts, *aligned(table, left=2).split("\n"), "", *findings, verdict):
             yield "".join(char if char.isprintable() else "?" for char in text)
