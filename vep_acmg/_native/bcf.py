@@ -176,9 +176,10 @@ class Scanner:
                 record.alt = (f"{record.alt}," if allele > 1 else "") + (text_of(values) or ".")
         values = record.filters = vector_at(values.end, end, 1)
         is_pass = values.end - values.start == 1 and values.start[0] == 0  # Always declared.
-        for number in () if is_pass else integers(values):
-            if number not in self.names:
-                raise ValueError("a filter is not in the header")
+        if not is_pass:
+            for number in integers(values):
+                if number not in self.names:
+                    raise ValueError("a filter is not in the header")
         record.info = {}
         for _ in range(unsigned_at(start + 24, 2)):
             key = vector_at(values.end, end, 1)
@@ -377,6 +378,7 @@ def integer_in(start: Pointer, end: Pointer) -> Long:
     value: Long = 0
     while digit < end and 48 <= digit[0] <= 57 and value <= MOST:
         value, digit = 10 * value + digit[0] - 48, digit + 1
-    if digit == first or digit < end or value > MOST - 7 * (first > start):
+    most: Long = MOST - 7 if first > start else MOST  # The eight lowest values are reserved.
+    if digit == first or digit < end or value > most:
         raise ValueError(f"BCF cannot hold {decode(start, end)!r} as an integer")
     return -value if first > start else value

@@ -91,7 +91,8 @@ def imply_marks(records: bytearray, key: int) -> int:
     """Give each genotype the leading phase mark that its other marks imply, as VCF 4.4 does.
 
     Returns the index of the first record that states other marks, or -1. An htslib before 1.22
-    sets none, so a record with none states nothing. The records' lengths must have been checked.
+    sets none: it stored `0|1` and `1` as VCF 4.4 stores `/0|1` and `/1`. So a record with no
+    leading mark states nothing. The records' lengths must have been checked.
     """
     first: cython.p_char = records
     start: Pointer = first
@@ -106,8 +107,10 @@ def imply_marks(records: bytearray, key: int) -> int:
             name = vector_at(field, end, 1)
             values: Vector = vector_at(name.end, end, samples)
             field = values.end
+            if natural(name) != key or not INT8 <= values.kind <= INT32:
+                continue
             size: Size = (values.end - values.start) // max(samples, 1)
-            for sample in range(samples * (natural(name) == key and INT8 <= values.kind <= INT32)):
+            for sample in range(samples):
                 cell: Pointer = values.start + sample * size
                 codes = [code or 0 for code in integers(Vector(values.kind, cell, cell + size))]
                 if len(codes) > 1 or (codes and codes[0] > 1):

@@ -239,8 +239,10 @@ class Scanner:
             record = records[index]
             PyUnicode_AsUTF8AndSize(additions[index], cython.address(size))
             room += record.end - record.start + size + 1
-            room += (size > 0) - 2 * (size > 0 and is_dot(record.info_start, record.info_end))
-            room += 2 * record.had_tags
+            if size:  # The addition replaces a dot, or else follows a semicolon.
+                room += -1 if is_dot(record.info_start, record.info_end) else 1
+            if record.had_tags:
+                room += 2
         output: bytes = PyBytes_FromStringAndSize(cython.NULL, room)
         first: cython.p_char = output
         target = first
