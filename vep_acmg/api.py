@@ -157,8 +157,7 @@ class RecordJudge:
                 info[key] = (
                     f"{info[key]}\t{value_text(value)}" if key in info else value_text(value)
                 )
-        keys, *samples = (str(record).rstrip("\n").split("\t")[8:] if genotyped else []) or [""]
-        genotypes = [dict(zip(keys.split(":"), each.split(":"), strict=False)) for each in samples]
+        genotypes = _genotypes(record) if genotyped else []
         return GivenLocus(contig, ref, ",".join(alts or "."), info, record.start + 1, genotypes)
 
 
@@ -183,6 +182,12 @@ def annotate_file(
 
 
 _default_policy = cache(load_policy)
+
+
+def _genotypes(record: Any) -> list[dict[str, str]]:
+    """Each sample's values by FORMAT key, from the record's text, which both libraries give."""
+    columns = [column.split(":") for column in str(record).rstrip("\n").split("\t")[8:]]
+    return [dict(zip(columns[0], values, strict=False)) for values in columns[1:]]
 
 
 def _pysam_info(info: Any, wanted: frozenset[str]) -> list[tuple[str, object]]:

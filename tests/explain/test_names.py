@@ -4,7 +4,7 @@ import pytest
 from support import DATA, needs_data, read_tags
 from vcf_builder import make_vcf
 
-from vep_acmg.explain.wording import name_in_tags, protein_change
+from vep_acmg.explain.names import name_in_tags, protein_change
 from vep_acmg.genetics.genome import build_at, build_of
 from vep_acmg.io.source import open_source
 

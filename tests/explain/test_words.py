@@ -382,3 +382,14 @@ def test_a_samples_own_call_is_not_said_to_be_in_the_tags(cli):
     assert "ACMG_CODE=BP4_Moderate" in Path("tagged.vcf").read_text()
     words = cli("explain", "tagged.vcf", "1:10", "--sample", "child").words
     assert "the allele is manual_review in GENE2" in words and "the tags show" not in words
+
+
+@pytest.mark.parametrize(("revel", "is_stronger"), [("0.95", True), ("0.7", False)])
+def test_a_stronger_pp3_on_mane_plus_clinical_is_mentioned(cli, write_vcf, revel, is_stronger):
+    """REVEL 0.7 is Supporting, and 0.95 Strong (Pejaver 2022). MANE Select's call stands."""
+    path = write_vcf([SELECT | {"REVEL": "0.7"}, PLUS_CLINICAL | {"REVEL": revel}])
+    (row,) = cli("table", path).rows
+    assert (row["Code"], row["Review"]) == ("PP3_Supporting", "no")
+    mention = f"transcript, {ISOFORM['Feature']}, the variant would get PP3_Strong."
+    assert (mention in row["Check"]) is is_stronger
+    assert (mention in cli("explain", path, row["SYMBOL"]).words) is is_stronger

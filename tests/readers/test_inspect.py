@@ -206,7 +206,8 @@ def test_spliceai_is_not_offered_as_the_tool_for_missense(cli):
     Path("in.vcf").write_bytes(vcf(("1 100 G A", entry(SpliceAI="0.01")), more=["SpliceAI"]))
     report = cli("inspect", "in.vcf").out
     assert "--scores REVEL_FILE" in report
-    assert "--tools" not in report + cli("annotate", "in.vcf", expect=2).err
+    for text in (report, cli("annotate", "in.vcf", expect=2).err):
+        assert text.count("--tools") == 1 and "judge splicing alone, add `--tools SpliceAI`" in text
 
 
 def test_a_piped_table_is_written_as_a_table():

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from vep_acmg.cli import options
 from vep_acmg.compare.carriers import Scope
-from vep_acmg.compare.changes import AnnotatedFile, Changes
+from vep_acmg.compare.causes import AnnotatedFile
+from vep_acmg.compare.changes import Changes
 from vep_acmg.compare.two_files import FILE_COLUMNS, FileComparison, open_pairing, refuse_two_builds
 from vep_acmg.compare.two_rules import RULE_COLUMNS, RuleComparison
 from vep_acmg.config.load import Files, files_of

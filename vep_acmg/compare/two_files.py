@@ -21,17 +21,19 @@ from vep_acmg.compare.carriers import (
     genes_to_show,
     joined,
 )
-from vep_acmg.compare.changes import (
-    ABSENT,
-    COLUMNS,
-    EXAMPLES,
+from vep_acmg.compare.causes import (
     AnnotatedFile,
     Cause,
-    Changes,
     GeneEntry,
     Moved,
     causes_between_files,
     causes_for_one_file,
+)
+from vep_acmg.compare.changes import (
+    ABSENT,
+    COLUMNS,
+    EXAMPLES,
+    Changes,
     example_text,
     version_warnings,
     why_text,

@@ -11,14 +11,12 @@ from vep_acmg.compare.carriers import (
     carriers_in,
     genes_to_show,
 )
+from vep_acmg.compare.causes import reason_for_one_rule, reasons_between_rules, scores_read
 from vep_acmg.compare.changes import (
     COLUMNS,
     EXAMPLES,
     Changes,
     example_text,
-    reason_for_one_rule,
-    reasons_between_rules,
-    scores_read,
     version_warnings,
     why_text,
 )

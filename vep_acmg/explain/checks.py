@@ -10,13 +10,13 @@ from vep_acmg.engine import AlleleCall, GeneCall
 from vep_acmg.explain import wording
 from vep_acmg.explain.calls import outcome_of
 from vep_acmg.model import Gene, Transcript
-from vep_acmg.rules import claims, doubts, genes
+from vep_acmg.rules import claims, doubts
 from vep_acmg.rules.consequences import DISRUPTIVE, Kind
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_CHECK, MISSING_PREFIX, Note
 from vep_acmg.rules.rule import Rung
 from vep_acmg.rules.traits import Rank
-from vep_acmg.rules.transcripts import Situation, may_be_judged, other_principals, shortlist
+from vep_acmg.rules.transcripts import other_principals
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags.stored import points_outcome
 
@@ -49,9 +49,11 @@ def check_of(call: GeneCall, allele: AlleleCall | None) -> str:
 
 def null_isoforms(gene: Gene | None) -> str:
     """The gene's protein-coding transcripts on which the allele is null, each with its change."""
+    if not gene:
+        return ""
     null = [
         f"{each.feature or 'another isoform'} ({_change_on(each)})"
-        for each in (gene.transcripts if gene else ())
+        for each in gene.transcripts
         if each.traits.kind is Kind.NULL and each.traits.coding
     ]
     return _some(null)
@@ -85,6 +87,12 @@ def _parts(decision: Decision) -> tuple[_Instruction | str, ...]:
         parts.append(_by_specification(decision))
     elif doubts.can_be_cleared(decision):
         parts += _outcomes(decision)
+    if points := claims.stronger_pp3_elsewhere(decision):
+        template = (
+            "On another principal transcript, {others}, the variant would get "
+            f"{points_outcome(points)}. Check which of them matters in the disease."
+        )
+        parts.append(_Instruction(template, Note.TRANSCRIPTS_DISAGREE))
     if doubts.waits_for_own_splice_score(decision):
         parts.append("The file has a SpliceAI score that is incomplete or may be another gene's.")
         parts.append(_Instruction(Note.SPLICE_UNTIED.check))
@@ -109,7 +117,7 @@ def _leaves_a_null_unnamed(decision: Decision) -> bool:
 
 
 def _for_notes(words: Iterable[str], decision: Decision) -> Iterator[_Instruction]:
-    tools = wording.listed(wording.missing_tools(decision)) or "the score"
+    tools = wording.listed(claims.missing_tools(decision)) or "the score"
     for word in words:
         note = _BY_WORD.get(word)
         if note and note.check and note not in claims.OF_OTHER_GENES:
@@ -131,26 +139,23 @@ def _outcomes(decision: Decision) -> Iterator[_Instruction | str]:
         return
     yield from _for_notes(claims.causes(of_case.decision), of_case.decision)
     yield from _for_notes(of_all.findings, decision)
-    given = list(dict.fromkeys(of_case.findings.values()))
+    findings = list(dict.fromkeys(of_case.findings.values()))
     if of_case.decision.status is Status.CONFLICT:
-        yield from _for_conflict(of_case.decision, given)
-    elif of_case.decision.notes & _OPEN_QUESTIONS:
-        yield from _for_open_rungs(of_case.decision, given)
+        yield from _for_conflict(of_case.decision, findings)
+    elif of_case.decision.notes & doubts.OPEN_QUESTIONS:
+        yield from _for_open_rungs(of_case.decision, findings)
     if of_all.findings and of_all.decision.status not in claims.NEEDS_A_PERSON:
         yield _if(dict.fromkeys(of_all.findings.values()), of_all.decision)
 
 
-_OPEN_QUESTIONS = frozenset({Note.RULE_NEEDS_REVIEW, Note.AMBIGUOUS_SCORE, Note.SPLICE_PREDICTED})
-
-
-def _for_conflict(decision: Decision, given: list[str]) -> Iterator[_Instruction | str]:
+def _for_conflict(decision: Decision, findings: list[str]) -> Iterator[_Instruction | str]:
     yield _Instruction("Decide which of the opposed predictions for {transcript} to follow.")
     for code in ("PP3", "BP4"):
         outcome = doubts.if_only(decision, pp3=code == "PP3")
-        yield _if([*given, f"only the evidence for {code} counts"], outcome)
+        yield _if([*findings, f"only the evidence for {code} counts"], outcome)
 
 
-def _for_open_rungs(decision: Decision, given: list[str]) -> Iterator[str]:
+def _for_open_rungs(decision: Decision, findings: list[str]) -> Iterator[str]:
     """The levels that wait for a person's word, or for a score."""
     rungs = doubts.open_rungs(decision)
     for_a_person = [rung for rung, doubt in rungs.items() if doubt.reviews]
@@ -158,7 +163,7 @@ def _for_open_rungs(decision: Decision, given: list[str]) -> Iterator[str]:
         lacking = {note.removeprefix(MISSING_PREFIX) for note in decision.notes}
         waiting = [rung for rung in rungs if rung.condition.needs() & lacking]
         if needs := wording.what_is_needed(waiting, decision):
-            start = f"If {' and '.join(given)}, the call" if given else "The call then"
+            start = f"If {' and '.join(findings)}, the call" if findings else "The call then"
             yield f"{start} follows from the rule. {needs}."
         return
     reasons = sorted({text.removesuffix(".") for doubt in rungs.values() for text in doubt.reviews})
@@ -166,15 +171,17 @@ def _for_open_rungs(decision: Decision, given: list[str]) -> Iterator[str]:
     unmet = doubts.if_settled(decision, [], for_a_person)
     outcomes = {rung: _if_met(decision, rung, for_a_person) for rung in for_a_person}
     if all(_would_get(outcome) == _would_get(unmet) for _, outcome in outcomes.values()):
-        yield _if([*given, "that is settled either way"], unmet)
+        yield _if([*findings, "that is settled either way"], unmet)
         return
     for rung, (also, outcome) in outcomes.items():
         line = "splicing" if _is_for_splicing(rung, decision) else "protein"
         condition = (
             f"the {line} condition" if _has_both_lines(for_a_person, decision) else "the condition"
         )
-        yield _if([*given, f"{condition} for {points_outcome(rung.points)} is met", *also], outcome)
-    yield _if([*given, "it is not met" if len(outcomes) == 1 else "none is met"], unmet)
+        yield _if(
+            [*findings, f"{condition} for {points_outcome(rung.points)} is met", *also], outcome
+        )
+    yield _if([*findings, "it is not met" if len(outcomes) == 1 else "none is met"], unmet)
 
 
 def _if_met(decision: Decision, rung: Rung, for_a_person: list[Rung]) -> tuple[list[str], Decision]:
@@ -215,7 +222,7 @@ def _would_get(decision: Decision) -> str:
     if decision.gives_code:
         return f"get {outcome_of(decision)}"
     if decision.status is Status.NO_SCORE:
-        tools = wording.listed(wording.missing_tools(decision))
+        tools = wording.listed(claims.missing_tools(decision))
         return f"get no code, for want of a score{tools and f' from {tools}'}"
     return "get no code"
 
@@ -312,8 +319,8 @@ def _is_peer(transcript: Transcript, call: GeneCall) -> bool:
     if not transcript.traits.missense:
         return False
     case = call.decision.case
-    if named := {*case.rule.transcripts} & transcript.ids:
-        return bool(named)
+    if not transcript.ids.isdisjoint(case.rule.transcripts):
+        return True
     is_mane = case.situation.rank in _MANE and transcript.traits.rank in _MANE
     return is_mane or transcript.traits in case.situation.peers
 
@@ -343,7 +350,7 @@ def withholding_genes(call: GeneCall, allele: AlleleCall) -> tuple[Note | None, 
     names = [
         (gene.name or "a gene with no name") + _if_null_only_on_minor(note, gene, judged)
         for gene in allele.variant.genes.values()
-        if _is_a_bar(note, gene, judged.get(gene.name))
+        if doubts.is_bar_to_bp4(note, gene, judged.get(gene.name))
     ]
     return note, _some(names) or _UNNAMED[note]
 
@@ -352,27 +359,11 @@ def _if_null_only_on_minor(note: Note, gene: Gene, judged: dict[str, Decision]) 
     """A remark for a gene whose own row shows no null variant, or else nothing."""
     if note is not Note.NULL_IN_OTHER_GENE:
         return ""
-    if any(each.kind is Kind.NULL for each in _situations(gene, judged.get(gene.name))):
+    if any(each.kind is Kind.NULL for each in doubts.situations_in(gene, judged.get(gene.name))):
         return ""
     null = [each for each in gene.transcripts if each.traits.kind is Kind.NULL]
     names = _some([each.feature for each in null if each.traits.coding and each.feature])
     return f" (on {names or 'another isoform'}, but not on its principal transcript)"
-
-
-def _situations(gene: Gene, decision: Decision | None) -> list[Situation]:
-    return [decision.case.situation] if decision else [*shortlist(gene.traits()).values()]
-
-
-def _is_a_bar(note: Note, gene: Gene, decision: Decision | None) -> bool:
-    if note is Note.REVIEW_IN_OTHER_GENE:
-        return bool(decision and genes.may_harm(decision))
-    if not may_be_judged(gene.traits()):
-        return False
-    situations = _situations(gene, decision)
-    if note is Note.NULL_IN_OTHER_GENE:
-        return any(each.null_somewhere for each in situations)
-    is_unscored = not decision or genes.lacks_score(decision)
-    return is_unscored and any(each.exonic_somewhere for each in situations)
 
 
 def _for_withheld(call: GeneCall, allele: AlleleCall) -> str:

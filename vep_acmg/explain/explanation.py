@@ -13,9 +13,9 @@ from vep_acmg.config.policy import Policy
 from vep_acmg.engine import AlleleCall, Engine, GeneCall
 from vep_acmg.explain import wording
 from vep_acmg.explain.calls import Review, variant_name
+from vep_acmg.explain.names import name_in_tags
 from vep_acmg.explain.reasoning import Reasoning, Step, labelled, steps_of
 from vep_acmg.explain.rows import failed_filter
-from vep_acmg.explain.wording import name_in_tags
 from vep_acmg.genetics.genome import build_at
 from vep_acmg.io.sheets import aligned
 from vep_acmg.model import Locus

@@ -1,7 +1,6 @@
 """One gene's reasoning, read out step by step from the trace of its decision."""
 
-import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -11,17 +10,16 @@ from vep_acmg.engine import AlleleCall, GeneCall
 from vep_acmg.explain import wording
 from vep_acmg.explain.calls import files_behind, marks_of, outcome_of, variant_name
 from vep_acmg.explain.checks import check_of, withholding_genes
-from vep_acmg.explain.wording import name_of
-from vep_acmg.io.sheets import NUMBER, aligned
-from vep_acmg.model import ASSUMED_TRANSCRIPT, Band, Field, State
+from vep_acmg.explain.names import name_of
+from vep_acmg.explain.score_table import score_table, sums_text
+from vep_acmg.model import ASSUMED_TRANSCRIPT, Field
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules import claims, doubts
 from vep_acmg.rules.bayes import PRIOR, likelihood_ratio, posterior
-from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.decision import Decision, Guard, Weighing
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.rule import Rule
-from vep_acmg.rules.tools import LEVEL_NAMES, Tool, sum_text
+from vep_acmg.rules.tools import LEVEL_NAMES
 from vep_acmg.rules.traits import Rank
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.requirements import versions_shown
@@ -39,14 +37,6 @@ _RANKS = {
     Rank.NONE: "none is MANE, canonical or picked, so the consequence, then the longest CDS, "
     "then the lowest id decided",
 }
-_WITH_RNA = (
-    "An effect on splicing is predicted. If RNA evidence confirms it, assess that under PVS1, "
-    "which then takes the place of PP3 (Walker et al. 2023)."
-)
-_DEEP_IN_INTRON = (
-    "The variant is {depth:,} bases into the intron. Splice predictors miss more of the effects "
-    "there, such as a new exon, so a low score is weaker evidence than it is near an exon."
-)
 _WITHHELD = {
     Note.NULL_IN_OTHER_GENE: "the allele is null in {others}",
     Note.EXONIC_IN_OTHER_GENE: "the allele is in an exon of {others}, and has no score there",
@@ -75,7 +65,7 @@ class Reasoning(Struct):
 
     @property
     def needs_a_person(self) -> bool:
-        return claims.needs_a_person(self.call.decision, (self.allele or self.call).decision)
+        return claims.needs_a_person(self.call.decision.status, is_withheld=self.is_withheld)
 
     @property
     def reason(self) -> str:
@@ -127,10 +117,10 @@ def steps_of(reasoning: Reasoning) -> Iterator[Step]:
         if transcript.feature:
             yield "Transcript", f"{transcript.feature}: {_why_transcript(call)}."
         if call.shown:
-            yield "Scores", _score_table(call)
+            yield "Scores", score_table(call)
             for file, tools in files_behind(call).items():
                 yield "", f"{', '.join(tools)} {'are' if len(tools) > 1 else 'is'} from {file}."
-            yield from (("Sum", text) for text in _sums(call))
+            yield from (("Sum", text) for text in sums_text(call))
         for rule, source, weighed in _steps_by_rule(decision, tuple(call.shown)):
             yield from source
             yield "Checked", verification(rule, policy, reasoning.marks or marks_of(policy))
@@ -150,10 +140,10 @@ def steps_of(reasoning: Reasoning) -> Iterator[Step]:
         yield "Weight", _weight(decision, policy)
     if claims.may_meet_pm1(decision):
         yield "With PM1", _with_pm1(decision)
-    if decision.gives_pp3 and claims.predicts_splicing(decision):
-        yield "With RNA", _WITH_RNA
+    if claims.may_yield_to_rna(decision):
+        yield "With RNA", claims.WITH_RNA
     if depth := claims.depth_that_needs_caution(decision, transcript.hgvsc):
-        yield "Caution", _DEEP_IN_INTRON.format(depth=depth)
+        yield "Caution", claims.DEEP_IN_INTRON_CAUTION.format(depth=depth)
     if claims.may_meet_bp7(decision) and not reasoning.is_withheld:
         yield from (("With BP7", text) for text in _with_bp7(call, allele))
     if check := reasoning.check:
@@ -297,7 +287,7 @@ def _with_bp7(call: GeneCall, allele: AlleleCall | None) -> Iterator[str]:
     """A hint for each authority whose limits for BP7 the variant may meet."""
     gene = allele.variant.genes.get(call.gene) if allele else None
     sources = claims.deciding_specifications(call.decision)
-    authorities = {} if sources else {"Walker et al. 2023": claims.WALKER_BP7}
+    authorities = {} if sources else dict(claims.GENERAL_BP7)
     for source in sources:
         name = f"the {wording.specification_name(source)}"
         if source.id not in claims.PANEL_BP7:
@@ -313,13 +303,7 @@ def _with_bp7(call: GeneCall, allele: AlleleCall | None) -> Iterator[str]:
 
 def _unshown_versions(reasoning: Reasoning) -> Iterator[str]:
     """A caution for each tool whose published cut-offs were used on a score of unknown version."""
-    weighings, layout = reasoning.call.decision.weighings, reasoning.layout
-    used = {
-        tool.name
-        for weighing in weighings
-        for tool in weighing.calibrations()
-        if tool.citation and weighing.facts.has_score(tool.name)
-    }
+    layout, used = reasoning.layout, claims.tools_on_published_cutoffs(reasoning.call.decision)
     for tool in sorted(used & vocabulary().versions.keys()):
         if not (layout and _shows_version(layout, tool)):
             calibrated = vocabulary().versions[tool].calibrated
@@ -329,85 +313,3 @@ def _unshown_versions(reasoning: Reasoning) -> Iterator[str]:
 @cached(16)
 def _shows_version(layout: Layout, tool: str) -> bool:
     return bool(versions_shown(layout, tool))
-
-
-def _why_unreadable(tool: Tool, text: str) -> str:
-    if tool.categories:
-        return f"not one of {', '.join(sorted(tool.categories))}"
-    candidates = text.split("&")
-    if not all(re.fullmatch(NUMBER, each.removeprefix("+")) for each in candidates):
-        return "not a number"
-    low, high = tool.range
-    if not all(low <= float(each) <= high for each in candidates):
-        return f"outside the range {low:g} to {high:g}"
-    if tool.rests_on:
-        return "a score that it is computed from is unreadable"
-    return "its field is declared Integer, so it may have lost its decimals"
-
-
-_UNUSABLE = {State.MISSING: "no score", State.UNREADABLE: "unreadable", State.UNTIED: "not tied"}
-
-
-@cached(8192)
-def _roles_of_tools(decision: Decision) -> tuple[Set[str], Set[str], Set[str]]:
-    """The tools that the rule reads, those only in a sum, and those it has cut-offs for."""
-    case, weighings = decision.case, decision.weighings
-    read = case.rule.tools_for(case.situation.kind)
-    by_own_cutoffs = {tool.name for weighing in weighings for tool in weighing.calibrations()}
-    by_the_rule = {tool for each in weighings for tool in each.clause.tools()} - by_own_cutoffs
-    parts = {part for tool in read for part, _ in case.rule.tools[tool].sum_of}
-    return read, parts - by_own_cutoffs, by_the_rule
-
-
-def _score_table(call: GeneCall) -> str:
-    """The table of scores: what each earns on its own, and by which cut-off."""
-    case = call.decision.case
-    read, in_a_sum, by_the_rule = _roles_of_tools(call.decision)
-    rows = []
-    for tool, score in call.scores.items():
-        if call.transcript[Field.VOUCHED] and not score.text and tool not in read:
-            continue
-        standing = _standing(case.rule.tools[tool], score.band)
-        if score.band.state is State.UNREADABLE:
-            standing = standing[0], _why_unreadable(case.rule.tools[tool], score.text)
-        elif tool in in_a_sum and score.band.scores:
-            standing = "-", "it counts in the sum, below"
-        elif tool in by_the_rule and score.band.scores:
-            standing = "-", "the rule has its own, below"
-        rows.append([f"{tool}*" if tool in read else tool, score.text or "-", *standing])
-    if case.situation.kind is Kind.MISSENSE:
-        rows += [[f"{tool}*", "-", "not in the file", ""] for tool in sorted(read - {*call.shown})]
-    rows.sort(key=lambda row: not row[0].endswith("*"))
-    table = aligned([["Tool", "Score", "On its own", "Cut-offs"], *rows], left=4)
-    return f"{table}\n* read by the rule"
-
-
-def _sums(call: GeneCall) -> Iterator[str]:
-    """The arithmetic of each sum of scores that the rule reads."""
-    scores = call.scores
-    for name, band in call.decision.case.bands:
-        if band.scores and (weights := call.decision.case.rule.tools[name].sum_of):
-            terms = sum_text((f"{t} {scores[t].text.replace('&', '/')}", w) for t, w in weights)
-            yield f"{name}: {terms} = {scores[name].text.replace('&', ' to ')}."
-
-
-@cached(256)
-def _standing(tool: Tool, band: Band) -> tuple[str, str]:
-    """What a score earns by its tool's cut-offs, and the nearest of those."""
-    if band.state in _UNUSABLE:
-        return _UNUSABLE[band.state], ""
-    if not tool.levels:
-        return "-", "none for this kind of variant" if tool.uncalibrated else "none of its own"
-    tests, points = dict(tool.levels), band.points
-    if not points:
-        weakest_bp4 = max((p for p in tests if p < 0), default=0)
-        weakest_pp3 = min((p for p in tests if p > 0), default=0)
-        nearest = weakest_bp4, weakest_pp3
-        return "none", "; ".join(f"{points_outcome(p)[:3]} needs {tests[p]}" for p in nearest if p)
-    stronger = min((p for p in tests if p / points > 1), key=abs, default=0)
-    parts = [str(tests[points])] if points in tests else []
-    if all(abs(tool.points(score)) > abs(points) for score in band.scores):
-        parts.append("the most that this field can earn")
-    elif stronger:
-        parts.append(f"{points_outcome(stronger)} needs {tests[stronger]}")
-    return points_outcome(points), "; ".join(parts)

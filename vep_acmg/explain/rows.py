@@ -5,7 +5,7 @@ from msgspec import Struct
 from vep_acmg._native.lines import Record
 from vep_acmg.engine import AlleleCall
 from vep_acmg.explain import wording
-from vep_acmg.explain.calls import Review
+from vep_acmg.explain.calls import Review, gene_call
 from vep_acmg.explain.checks import check_in_tags, check_of_null_isoforms
 from vep_acmg.explain.reasoning import Reasoning
 from vep_acmg.model import Gene
@@ -29,9 +29,11 @@ class Words(Struct, frozen=True, gc=False):
 
 def needs_a_person(allele: StoredCall, entry: list[str]) -> bool:
     """Whether a person must look at a row before the case is signed out."""
-    if entry[STATUS] in claims.NEEDS_A_PERSON or allele.recomputed:
-        return True
-    return allele.withholds(entry[CODE])
+    return claims.needs_a_person(
+        entry[STATUS],
+        is_withheld=allele.withholds(entry[CODE]),
+        has_changed=bool(allele.recomputed),
+    )
 
 
 def failed_filter(record: Record) -> str:
@@ -69,20 +71,14 @@ def words_of_row(
 def _reasoning(
     review: Review, calls: list[AlleleCall], allele: StoredCall, entry: list[str]
 ) -> Reasoning | None:
-    if not review.annotator:
+    call = next((each for each in calls if each.variant.alt == allele.alt), None)
+    gene = gene_call(calls, allele.alt, gene_of(entry))
+    if not (review.annotator and call and gene):
         return None
-    engine, name = review.annotator.engine, gene_of(entry)
-    for call in calls:
-        if call.variant.alt != allele.alt:
-            continue
-        for gene in call.genes:
-            if gene.gene != name:
-                continue
-            whole = call
-            if allele.withholds(entry[CODE]) and len(call.genes) < len(call.variant.genes):
-                whole = engine.judge(call.variant) or call  # --genes may have dropped the cause.
-            return Reasoning(gene, engine.policy, whole, review.build)
-    return None
+    engine = review.annotator.engine
+    if allele.withholds(entry[CODE]) and len(call.genes) < len(call.variant.genes):
+        call = engine.judge(call.variant) or call  # --genes may have dropped the cause.
+    return Reasoning(gene, engine.policy, call, review.build)
 
 
 @cached(256)

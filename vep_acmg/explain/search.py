@@ -10,7 +10,7 @@ from vep_acmg.config.genes import gene_key
 from vep_acmg.errors import UsageError
 from vep_acmg.explain.calls import Drift, Review, variant_name
 from vep_acmg.explain.explanation import Explanation, explanation_of
-from vep_acmg.explain.wording import Name, name_in_tags, name_of
+from vep_acmg.explain.names import Name, name_in_tags, name_of
 from vep_acmg.genetics.alleles import allele_of, compare_alleles
 from vep_acmg.genetics.gene_names import identify, near_symbols
 from vep_acmg.genetics.genome import GRCH38, build_of_accession, plain_name, spellings

@@ -1,98 +1,23 @@
-"""A call in the words of a clinical report: the variant's name, the notes, and the sentence."""
+"""A call in the words of a clinical report: the notes, the sentence and the reason."""
 
-import re
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
-
-from msgspec import Struct
 
 from vep_acmg.config.genes import PANEL_PRESET, specifications_for
 from vep_acmg.config.policy import Policy
 from vep_acmg.engine import GeneCall
-from vep_acmg.genetics.genome import GRCH38, build_at
-from vep_acmg.genetics.hgvs import read_protein_change
-from vep_acmg.model import UNTIED, Field, Transcript
+from vep_acmg.explain.names import name_of
+from vep_acmg.genetics.genome import build_at
+from vep_acmg.model import UNTIED
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules import claims, doubts
-from vep_acmg.rules.consequences import Kind, Variety
+from vep_acmg.rules.consequences import Variety
 from vep_acmg.rules.decision import WEIGHED, Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, VERSION_PREFIX, Note
 from vep_acmg.rules.rule import Rung, Specification
-from vep_acmg.rules.tools import LEVEL_NAMES, SPLICE_TOOL
-from vep_acmg.rules.traits import PARTNER_FIELDS
+from vep_acmg.rules.tools import LEVEL_NAMES
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags import stored
-
-_ACCESSION = re.compile(r"[A-Za-z_]+\d+(?:t\d+)?(?:\.\d+)?")
-_REFSEQ = re.compile(r"N[MR]_\d+(?:\.\d+)?")
-_UNKNOWN_BASE = re.compile(r"\dN>|del[ACGT]*N")  # As VEP writes c.118N>T when it has no FASTA.
-_in_annotation = itemgetter(Field.SYMBOL, Field.GENE, Field.FEATURE, Field.HGVSC)
-_in_tags = itemgetter(
-    stored.SYMBOL, stored.GENE_ID, stored.FEATURE, stored.HGVSC, stored.HGVSP, stored.MANE
-)
-
-
-class Name(Struct, frozen=True, gc=False):
-    """A variant's name, as a report or ClinVar has it. A part that the input lacks is empty."""
-
-    gene: str
-    transcript: str
-    coding: str  # Such as c.148C>T.
-    protein: str  # Such as p.Arg50Trp.
-
-    def __str__(self) -> str:
-        """Such as `NM_000257.4(MYH7):c.148C>T (p.Arg50Trp)`, or `MYH7 p.Arg50Trp (NM_000257.4)`."""
-        if self.coding and _ACCESSION.fullmatch(self.transcript):
-            name = f"{self.transcript}{self.gene and f'({self.gene})'}:{self.coding}"
-            return name + (self.protein and f" ({self.protein})")
-        name = " ".join(filter(None, (self.gene, self.coding, self.protein)))
-        return f"{name} ({self.transcript})" if name and self.transcript else name
-
-
-def name_of(transcript: Transcript, build: str = "") -> Name:
-    """The name that an annotation gives. No name is worked out from a sequence."""
-    partner = PARTNER_FIELDS.get(transcript.traits.rank)
-    hgvsp = transcript.hgvsp or _substitution(transcript)
-    return _name(
-        (*_in_annotation(transcript), hgvsp, transcript[partner] if partner else ""), build
-    )
-
-
-def name_in_tags(entry: list[str], build: str = "") -> Name:
-    """The name that the cells of an entry of the DETAIL tag give."""
-    return _name(_in_tags(entry), build)
-
-
-def protein_change(hgvsp: str) -> str:
-    """An HGVSp name without its accession, with a substitution in three-letter codes."""
-    change = unquote(hgvsp).rpartition(":")[2]
-    if change.startswith("c."):  # Old releases of VEP write a silent change as c.6C>T(p.=).
-        return change.partition("(")[2].removesuffix(")")
-    named = read_protein_change(change)
-    return str(named) if named and named.is_substitution and "(" not in change else change
-
-
-def _substitution(transcript: Transcript) -> str:
-    """The p. name of a missense change, from the residue and amino acids that VEP always gives."""
-    change = transcript.protein_change if transcript.traits.kind is Kind.MISSENSE else None
-    return str(change) if change else ""
-
-
-@cached(1)  # A row asks twice: for its name, and for its sentence.
-def _name(cells: tuple[str, ...], build: str) -> Name:
-    """A name from its cells. A MANE pair has the same c. positions only on GRCh38."""
-    symbol, gene_id, feature, hgvsc, hgvsp, partner = cells
-    accession, _, coding = unquote(hgvsc).rpartition(":")
-    transcript = accession or feature  # HGVSc has the version, which Feature may lack.
-    if build == GRCH38 and transcript.startswith("ENST") and _REFSEQ.fullmatch(partner):
-        transcript = partner
-    if not coding.startswith(("c.", "n.")) or _UNKNOWN_BASE.search(coding):
-        coding = ""
-    gene = symbol if symbol or coding else gene_id  # HGVS has no place for a gene's id.
-    return Name(gene, transcript, coding, protein_change(hgvsp) if "p." in hgvsp else "")
-
 
 _NOTES = {note.value: note.meaning for note in Note}
 _NEITHER = "neither PP3 nor BP4"
@@ -242,7 +167,7 @@ def _finding(decision: Decision, basis: str) -> str:
             reason = _reason(decision, _conflicts(decision)) or "it supports both codes"
             return f"conflicts, since {reason}, so {_NEITHER} is applied under {basis}"
         case Status.NO_SCORE:
-            needed = listed(missing_tools(decision), "or") or "protein predictor's"
+            needed = listed(claims.missing_tools(decision), "or") or "protein predictor's"
             return f"no usable {needed} score is available, so {_NEITHER} is applied under {basis}"
         case Status.NOT_APPLICABLE:
             reason = _reason(decision, _INAPPLICABLE) or _why_not_weighed(decision, basis)
@@ -268,25 +193,6 @@ def _why_not_weighed(decision: Decision, basis: str) -> str:
     return f"under {basis} they are not given for this change"
 
 
-def missing_tools(decision: Decision) -> list[str]:
-    notes = sorted(note for note in decision.notes if note.startswith(MISSING_PREFIX))
-    case = decision.case
-    unweighed = () if decision.weighings else sorted(case.rule.tools_for(case.situation.kind))
-    return _without_sums(
-        [note.removeprefix(MISSING_PREFIX) for note in notes] or unweighed, decision
-    )
-
-
-def _without_sums(missing: Collection[str], decision: Decision) -> list[str]:
-    """The missing tools, less any sum that one of them is a part of."""
-    tools = decision.case.rule.tools
-    return [
-        name
-        for name in sorted(missing)
-        if name not in tools or not any(part in missing for part, _ in tools[name].sum_of)
-    ]
-
-
 def _caveats(decision: Decision) -> Iterator[str]:
     if claims.predicts_splicing(decision):
         if not decision.gives_pp3:
@@ -294,29 +200,18 @@ def _caveats(decision: Decision) -> Iterator[str]:
         elif decision.basis != "splice":
             yield "an effect on splicing is also predicted, which adds no points"
     is_unscored = decision.status is Status.NO_SCORE
-    if not is_unscored and (absent := _unscored(decision)):
+    if not is_unscored and (absent := claims.unscored_tools(decision)):
         yield f"no usable {listed(absent, 'or')} score was available"
     if Note.FALLBACK in decision.notes:
         used = ", so its designated fallback was used"
         yield "the combined score was unavailable" + (" too" if is_unscored else used)
-    said = _conflicts(decision) if decision.status is Status.CONFLICT else {}
-    notes = decision.notes.difference(said)
+    already_named = _conflicts(decision) if decision.status is Status.CONFLICT else {}
+    notes = decision.notes.difference(already_named)
     yield from (text for note, text in claims.CAVEATS.items() if note in notes)
     yield from _other_versions(decision)
     if Note.TRANSCRIPT_NOT_FOUND in decision.notes:
         named = " or ".join(decision.case.rule.transcripts)
         yield f"the designated transcript ({named}) was absent from the annotation and not assessed"
-
-
-def _unscored(decision: Decision) -> list[str]:
-    """The tools that the rule asked for in vain, though it came to a result."""
-    asked = {
-        tool
-        for weighing in decision.weighings
-        for tool in weighing.clause.tools()
-        if not weighing.facts.band(tool).scores
-    }
-    return sorted(asked - {SPLICE_TOOL} if Note.SPLICE_UNCHECKED in decision.notes else asked)
 
 
 def scores_text(call: GeneCall, tools: Container[str]) -> str:
@@ -370,11 +265,7 @@ def _reason_and_tools(decision: Decision) -> tuple[str, frozenset[str]]:
     lead = _lead(decision)
     if lead and decision.status is Status.AMBIGUOUS:
         notes.remove(Note.AMBIGUOUS_SCORE)
-    quoted = claims.quoted_tools(decision)
-    if decision.status in claims.NEEDS_A_PERSON:
-        quoted = {tool for tool, band in decision.case.bands if band.scores}
-    elif Note.NULL_VARIANT in decision.notes:
-        quoted = set()
+    quoted = claims.tools_beside_the_reason(decision)
     return " ".join(filter(None, (lead, *map(note_meaning, notes)))), frozenset(quoted)
 
 
@@ -385,7 +276,7 @@ def _lead(decision: Decision) -> str:
     match decision.status:
         case Status.MET:
             return f"{_why_met(decision)}."
-        case Status.NO_SCORE if needed := missing_tools(decision):
+        case Status.NO_SCORE if needed := claims.missing_tools(decision):
             return f"There is no usable {listed(needed, 'or')} score, which {rule} needs."
         case Status.NO_SCORE:
             return "The rule weighs no protein score, and splicing alone gives no code here."

@@ -65,6 +65,8 @@ class _Entry(NamedTuple):
 
 
 class GeneList:
+    """The genes of one file. `holds(symbol, gene_id)` says whether an annotation is of one."""
+
     def __init__(self, path: str) -> None:
         with Path(path).open("rb") as file:
             stored = file.read(MOST_BYTES + 1)
@@ -113,8 +115,8 @@ class GeneList:
             gene = by_id[0]
             self._add_gene(gene, entry.name or gene.symbol)
             if set(by_id) != {gene} or (entry.name and not _may_name(entry.name, gene)):
-                stated = " ".join(dict.fromkeys(filter(None, [entry.name, *entry.ids])))
-                self._note(_SETTLED, f"{stated} is read as {gene.symbol} (line {entry.line})")
+                written = " ".join(dict.fromkeys(filter(None, [entry.name, *entry.ids])))
+                self._note(_SETTLED, f"{written} is read as {gene.symbol} (line {entry.line})")
         elif any(each in _mapped_loci() for each in entry.ids):
             self._note(_LOCUS, name)
         elif not name.isdecimal() and (named := identify(name)):  # A bare number may be any id.

@@ -13,9 +13,10 @@ from vep_acmg import __version__
 from vep_acmg._native.lines import Record
 from vep_acmg.explain.calls import rule_name, short_checksum, variant_name
 from vep_acmg.explain.checks import null_isoforms
+from vep_acmg.explain.names import name_in_tags
 from vep_acmg.explain.reasoning import Step
 from vep_acmg.explain.rows import is_null
-from vep_acmg.explain.wording import name_in_tags, note_meaning
+from vep_acmg.explain.wording import note_meaning
 from vep_acmg.io.pipeline import Batch
 from vep_acmg.review.page_rows import (
     PageRow,

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from vep_acmg.explain.calls import Drift, Reviewed, gene_call, variant_name
 from vep_acmg.explain.explanation import explanation_of
+from vep_acmg.explain.names import name_in_tags
 from vep_acmg.explain.reasoning import Step, steps_of
 from vep_acmg.explain.rows import failed_filter, needs_a_person, words_of_row
-from vep_acmg.explain.wording import name_in_tags
 from vep_acmg.io.pipeline import Batch
 from vep_acmg.review.page_search import SearchKeys, search_keys
 from vep_acmg.review.selection import Selection

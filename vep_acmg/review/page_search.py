@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from vep_acmg._native.lines import Record
 from vep_acmg.config.genes import gene_key
-from vep_acmg.explain.wording import Name, name_in_tags, name_of
+from vep_acmg.explain.names import Name, name_in_tags, name_of
 from vep_acmg.genetics.gene_names import identify
 from vep_acmg.genetics.genome import GRCH38
 from vep_acmg.genetics.hgvs import ProteinChange, read_coding_change, read_protein_change

@@ -13,8 +13,8 @@ from vep_acmg._native.lines import Record
 from vep_acmg.engine import AlleleCall
 from vep_acmg.errors import UsageError, did_you_mean
 from vep_acmg.explain.calls import files_behind, gene_call, variant_name
+from vep_acmg.explain.names import name_in_tags
 from vep_acmg.explain.rows import needs_a_person, words_of_row
-from vep_acmg.explain.wording import name_in_tags
 from vep_acmg.genetics.genome import build_at
 from vep_acmg.io.pipeline import Batch
 from vep_acmg.io.sheets import NUMBER, Look, as_tsv

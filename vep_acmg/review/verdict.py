@@ -299,6 +299,10 @@ class Verdict:
         yield f"to look {tool} up in its file, or in a table of your own, add: --scores FILE"
         if best := self._substitute(tool):
             yield f"to use a tool that the file has, add: --tools {best}"
+        elif requirements.may_judge_splicing_alone(
+            layout, self._policy, tool, filled_in(self._counts)
+        ):
+            yield f"to judge splicing alone, add `--tools {SPLICE_TOOL}`"
         if setting := requirements.waiver(self._policy, tool):
             yield f"to judge only the genes that have a rule, configure: {setting}"
 

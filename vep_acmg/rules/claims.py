@@ -155,6 +155,54 @@ def quoted_tools(decision: Decision) -> set[str]:
     return scored & {SPLICE_TOOL}.union(*(ground.clause.tools() for ground in decision.grounds))
 
 
+def tools_beside_the_reason(decision: Decision) -> set[str]:
+    """The tools whose scores go with a call's reason: all for a person, and none for a null."""
+    if decision.status in NEEDS_A_PERSON:
+        return {tool for tool, band in decision.case.bands if band.scores}
+    return set() if Note.NULL_VARIANT in decision.notes else quoted_tools(decision)
+
+
+def tools_on_published_cutoffs(decision: Decision) -> set[str]:
+    """The tools whose score was held against a paper's cut-offs, which are for one version."""
+    return {
+        tool.name
+        for weighing in decision.weighings
+        for tool in weighing.calibrations()
+        if tool.citation and weighing.facts.has_score(tool.name)
+    }
+
+
+def missing_tools(decision: Decision) -> list[str]:
+    """The tools for want of whose scores a call has no code."""
+    notes = sorted(note for note in decision.notes if note.startswith(MISSING_PREFIX))
+    case = decision.case
+    unweighed = () if decision.weighings else sorted(case.rule.tools_for(case.situation.kind))
+    return _without_sums(
+        [note.removeprefix(MISSING_PREFIX) for note in notes] or unweighed, decision
+    )
+
+
+def _without_sums(missing: Collection[str], decision: Decision) -> list[str]:
+    """The missing tools, less any sum that one of them is a part of."""
+    tools = decision.case.rule.tools
+    return [
+        name
+        for name in sorted(missing)
+        if name not in tools or not any(part in missing for part, _ in tools[name].sum_of)
+    ]
+
+
+def unscored_tools(decision: Decision) -> list[str]:
+    """The tools that the rule asked for in vain, which a sentence admits beside its result."""
+    asked = {
+        tool
+        for weighing in decision.weighings
+        for tool in weighing.clause.tools()
+        if not weighing.facts.band(tool).scores
+    }
+    return sorted(asked - {SPLICE_TOOL} if Note.SPLICE_UNCHECKED in decision.notes else asked)
+
+
 def predicts_splicing(decision: Decision) -> bool:
     """Whether an effect on splicing is predicted, whichever line of evidence decided."""
     for weighing in decision.weighings:
@@ -170,9 +218,12 @@ def is_withheld(in_gene: Decision, for_allele: Decision) -> bool:
     return in_gene.gives_bp4 and not for_allele.gives_bp4
 
 
-def needs_a_person(in_gene: Decision, for_allele: Decision) -> bool:
-    """Whether a person must look at a gene's call before the case is signed out."""
-    return in_gene.status in NEEDS_A_PERSON or is_withheld(in_gene, for_allele)
+def needs_a_person(status: str, *, is_withheld: bool, has_changed: bool = False) -> bool:
+    """Whether a person must look at a gene's call before the case is signed out.
+
+    `has_changed` says that the call is from tags which its record no longer gives.
+    """
+    return status in NEEDS_A_PERSON or is_withheld or has_changed
 
 
 def causes(decision: Decision) -> list[str]:
@@ -192,6 +243,24 @@ def is_reportable(in_gene: Decision, for_allele: Decision) -> bool:
     return in_gene.status not in (Status.MANUAL_REVIEW, Status.AMBIGUOUS)
 
 
+# What may be said beside a PP3.
+
+WITH_RNA: Final = (
+    "An effect on splicing is predicted. If RNA evidence confirms it, assess that under PVS1, "
+    "which then takes the place of PP3 (Walker et al. 2023)."
+)
+
+
+def stronger_pp3_elsewhere(decision: Decision) -> int:
+    """The points of a stronger PP3 on another principal transcript, or 0. A person is told."""
+    return decision.stronger_peer if decision.gives_pp3 else 0
+
+
+def may_yield_to_rna(decision: Decision) -> bool:
+    """Whether RNA evidence, which counts under PVS1, might take the place of this call's PP3."""
+    return decision.gives_pp3 and predicts_splicing(decision)
+
+
 def room_for_pm1(pp3_points: int) -> int:
     """The points that PM1 may add to a PP3. It is negative if the PP3 alone is over the cap."""
     return PP3_PM1_CAP - pp3_points
@@ -205,6 +274,10 @@ def may_meet_pm1(decision: Decision) -> bool:
 # What may be said beside a BP4 that rests on a splice prediction.
 
 DEEP_IN_INTRON: Final = 100  # Beyond so many bases from an exon, the predictors miss more.
+DEEP_IN_INTRON_CAUTION: Final = (
+    "The variant is {depth:,} bases into the intron. Splice predictors miss more of the effects "
+    "there, such as a new exon, so a low score is weaker evidence than it is near an exon."
+)
 
 
 class Bp7Limits(NamedTuple):
@@ -220,6 +293,7 @@ _UNCONSERVED = "the base is not highly conserved, as the specification defines t
 _ANY_DEPTH = 3, 3
 _SILENT = Kind.SYNONYMOUS, Kind.INTRONIC
 WALKER_BP7: Final = Bp7Limits((7, 21), _OFF_THE_ENDS)  # Walker 2023, Figure 4.
+GENERAL_BP7: Final = {"Walker et al. 2023": WALKER_BP7}  # Where no specification made the call.
 # Model-transcribed from BP7_Supporting in the CSpec registry of 2026-08-05. A specification that
 # is not here has wording that sets no clear limits, and None stands for one that has no BP7.
 _BP7_BY_PANEL: Final[dict[Bp7Limits | None, str]] = {

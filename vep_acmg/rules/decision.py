@@ -108,6 +108,7 @@ class Decision(Struct, frozen=True, eq=False):
     abstained: tuple[str, ...] = ()  # The voters that have no score.
     weighings: tuple[Weighing, ...] = ()
     guards: tuple[Guard, ...] = ()
+    stronger_peer: int = 0  # The points of a stronger PP3 on another principal transcript.
 
     @property
     def gives_pp3(self) -> bool:

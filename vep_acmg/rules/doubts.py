@@ -8,14 +8,15 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from vep_acmg.model import UNTIED
-from vep_acmg.rules import evidence
+from vep_acmg.model import UNTIED, Gene
+from vep_acmg.rules import evidence, genes
 from vep_acmg.rules.conditions import Doubt, Facts, NeedsReview, Truth
 from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.decision import Case, Decision, Status
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.rule import Clause, Ladder, Rule, Rung
 from vep_acmg.rules.tools import SPLICE_TOOL
+from vep_acmg.rules.transcripts import Situation, may_be_judged, shortlist
 
 
 class _Answered(NeedsReview, frozen=True):
@@ -116,6 +117,10 @@ _OF_THE_DECISION: Final = {
     Note.SPLICE_UNTIED: Clearing(_NO_SPLICING, _lifting(Note.SPLICE_UNTIED)),
     Note.SPLICE_REGION: Clearing(_NO_SPLICING, _lifting(Note.SPLICE_REGION)),
 }
+# With one of these, a level may wait for a person's word or for a score.
+OPEN_QUESTIONS: Final = frozenset(
+    {Note.RULE_NEEDS_REVIEW, Note.AMBIGUOUS_SCORE, Note.SPLICE_PREDICTED}
+)
 # With one of these, no finding lets the scores of this one rule speak for the variant.
 _BEYOND_THE_SCORES: Final = frozenset(
     {
@@ -228,6 +233,24 @@ def is_opposed_by_peer(decision: Decision) -> bool:
 def under_each_specification(decision: Decision) -> list[Decision]:
     case = decision.case
     return [evidence.decide(replace(case, rule=rule)) for rule in case.rule.alternatives]
+
+
+def situations_in(gene: Gene, decision: Decision | None) -> list[Situation]:
+    """The allele's situation in a gene, or those that it may have if it is not judged there."""
+    return [decision.case.situation] if decision else [*shortlist(gene.traits()).values()]
+
+
+def is_bar_to_bp4(note: Note, gene: Gene, decision: Decision | None) -> bool:
+    """Whether a person should look at this gene, where step 7 withheld a BP4 with this note."""
+    if note is Note.REVIEW_IN_OTHER_GENE:
+        return bool(decision and genes.may_harm(decision))
+    if not may_be_judged(gene.traits()):
+        return False
+    situations = situations_in(gene, decision)
+    if note is Note.NULL_IN_OTHER_GENE:
+        return any(each.null_somewhere for each in situations)
+    is_unscored = not decision or genes.lacks_score(decision)
+    return is_unscored and any(each.exonic_somewhere for each in situations)
 
 
 def _with_clauses(case: Case, change: Callable[[Clause], Clause]) -> Decision:

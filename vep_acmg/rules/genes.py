@@ -35,10 +35,12 @@ def across_transcripts(first: Decision, *peers: Decision) -> tuple[int, Decision
     """Which of a gene's principal transcripts speaks for it, and how. BP4 needs them all."""
     each, note = [first, *peers], Note.TRANSCRIPTS_DISAGREE
     others = [peer for peer in peers if _is_ranked(first) or not lacks_score(peer)] or [first]
+    strongest = max(others, key=lambda peer: peer.evidence)
     if first.gives_pp3:
+        if strongest.evidence > first.evidence:
+            first = replace(first, stronger_peer=strongest.evidence)
         return 0, first.noting(note) if any(peer.gives_bp4 for peer in others) else first
 
-    strongest = max(others, key=lambda peer: peer.evidence)
     if strongest.gives_pp3 and first.gives_bp4:
         return 0, first.overruled(Status.CONFLICT, note)
     if strongest.gives_pp3 and first.status in (Status.INDETERMINATE, Status.NO_SCORE):

@@ -67,6 +67,8 @@ def ways_to_get(
         lines.append(f"It has no other tool's {'scores' if filled else 'field'} either")
     elif best := substitute(layout, policy, tool, filled):
         lines.append(f"It has {', '.join(others)}: to use one, add `--tools {best}`")
+    elif may_judge_splicing_alone(layout, policy, tool, filled):
+        lines.append(f"To judge splicing alone, add `--tools {SPLICE_TOOL}`")
     if section.vep and by_vep and may_be_from_vep(layout):
         lines.append(f"To get {tool}, add to the VEP command: {section.vep}")
     if setting := waiver(policy, tool):
@@ -89,6 +91,15 @@ def substitute(layout: Layout, policy: Policy, tool: str, filled: Filled | None 
         most = max(map(filled, others), default=0)
         others = [other for other in others if filled(other) * 2 > most]
     return strongest(layout, others) if others else ""
+
+
+def may_judge_splicing_alone(
+    layout: Layout, policy: Policy, tool: str, filled: Filled | None = None
+) -> bool:
+    """Whether `--tools SpliceAI` would do without this tool. It gives no evidence on a protein."""
+    if tool in policy.chosen_tools(beyond_general_vote=True) or SPLICE_TOOL not in layout.fields:
+        return False
+    return not filled or filled(SPLICE_TOOL) > 0
 
 
 def may_be_from_vep(layout: Layout) -> bool:
