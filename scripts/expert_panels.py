@@ -1,6 +1,7 @@
 """Writes the gene lists of docs/expert-panels.md and expert_panels.tsv, from the preset."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from vep_acmg.config.policy import load_policy
@@ -23,44 +24,51 @@ def summary(clauses: list[Clause], missense: Clause | None = None) -> str:
     parts = [part for clause in clauses for part in clause.conditions()]
     needed = set().union(*(clause.needs() for clause in clauses))
     optional = set().union(*(clause.tools() for clause in clauses)) - needed
-    needs = names(needed)
+    wanted = names(needed)
     sites = (part for part in parts if isinstance(part, OnSite))
-    needs += sorted({"residue" if isinstance(part, InResidues) else "HGVSc" for part in sites})
+    wanted += sorted({"residue" if isinstance(part, InResidues) else "HGVSc" for part in sites})
     remarks = []
     if any(isinstance(part, NeedsReview) for part in parts):
         always = all(clause.is_manual for clause in clauses if clause is not missense)
         remarks.append("*manual*" if always or not needed else "*partly manual*")
     if any(isinstance(part, Unchecked) for part in parts):
         remarks.append("*noted*")
-    read = ", ".join([*needs, *(f"({name})" for name in sorted({*names(optional)} - {*needs}))])
+    read = ", ".join([*wanted, *(f"({name})" for name in sorted({*names(optional)} - {*wanted}))])
     return "; ".join(filter(None, [read, *remarks])) or "no code"
 
 
-def row(genes: list[str], rule: Rule) -> str:
-    source = rule.specification
-    assert source
+def needs(rule: Rule) -> str:
     others = [clause for kind, clause in rule.protein.items() if kind is not Kind.MISSENSE]
     cells = [
-        ", ".join(sorted(genes)),
-        f"[{rule.name}]({source.url})",
-        source.panel,
         summary([rule.protein.get(Kind.MISSENSE, Clause())]),
         summary(list(rule.splice.values()), rule.splice.get(Kind.MISSENSE)),
         summary(others) if others else "",
     ]
-    return f"| {' | '.join(cells)} |\n"
+    return " | ".join(cells)
+
+
+def links(genes: list[str], rule: Rule, is_one_of_several: bool) -> list[str]:
+    source = rule.specification
+    assert source
+    if all(gene.startswith("MT-") for gene in genes):
+        genes = ["Mitochondrial DNA"]
+    which = f" ({rule.name.partition(':')[0]})" if is_one_of_several else ""
+    return [f"[{gene}{which}]({source.url})" for gene in genes]
 
 
 def page() -> str:
+    """Genes whose rules have the same needs share a row."""
     policy = load_policy(["clingen-vcep"])
-    rows = set()
+    genes_by_needs = defaultdict(set)
     for specification in policy.specifications.values():
         genes = list(specification.genes)
         rule = policy.rule_for(genes[0])
-        rows.update(row(genes, each) for each in rule.alternatives or [rule])
-    head = (
-        "\n| Genes | Specification | Panel | Missense | Splicing | Other |\n" + "|---" * 6 + "|\n"
-    )
+        for each in rule.alternatives or [rule]:
+            genes_by_needs[needs(each)].update(links(genes, each, bool(rule.alternatives)))
+    rows = [
+        f"| {', '.join(sorted(genes))} | {cells} |\n" for cells, genes in genes_by_needs.items()
+    ]
+    head = "\n| Genes | Missense | Splicing | Other consequences |\n|---|---|---|---|\n"
     prose = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
     return prose + MARKER + head + "".join(sorted(rows))
 
