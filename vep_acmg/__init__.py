@@ -6,7 +6,7 @@ from vep_acmg.shortcuts import choose_compiled_or_plain
 
 choose_compiled_or_plain()
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "AlleleResult",
     "DataError",

@@ -15,7 +15,6 @@ from vep_acmg.rules.notes import Note
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 VALIDATING = ROOT / "docs" / "validating.md"
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 # These install the project or run these tests, and .ci/run calls them itself.
 SET_UP = re.compile(r"(?m)^(scripts/test|pip install).*$")
 
@@ -52,17 +51,15 @@ def squeezed(text):
     "page", [page for page in PAGES if page != VALIDATING], ids=lambda page: page.name
 )
 def test_the_commands_run_and_print_what_is_shown(page, tmp_path):
-    for name in ("config", "examples", "scripts", "test_data"):
-        shutil.copytree(ROOT / name, tmp_path / name)
+    if page.name not in ("install.md", "tutorial.md"):  # Those need no file of the source.
+        for name in ("examples", "scripts", "test_data"):
+            shutil.copytree(ROOT / name, tmp_path / name)
     for printed, shown in run_blocks(page, tmp_path):
         for line in shown.splitlines():
             assert line.strip() == "..." or squeezed(line) in squeezed(printed)
 
 
-def test_a_laboratory_validates_with_only_the_tutorials_files(tmp_path):
-    (tmp_path / "test_data").mkdir()
-    for name in ("trio.vcf", "panel.txt"):
-        shutil.copy(ROOT / "test_data" / name, tmp_path / "test_data")
+def test_a_laboratory_validates_in_an_empty_folder(tmp_path):
     quoted = [each for each in run_blocks(VALIDATING, tmp_path) if each[1]]
     assert len(quoted) == VALIDATING.read_text().count("```text")
     for printed, shown in quoted:  # Whole lines in their order, and only `...` stands for others.
@@ -72,7 +69,7 @@ def test_a_laboratory_validates_with_only_the_tutorials_files(tmp_path):
         assert re.fullmatch(pattern, text), f"{shown}\n{printed}"
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
         target = page.parent / name if name else page

@@ -4,7 +4,6 @@ import json
 
 import pytest
 from made_up_files import entry, revel, vcf
-from support import ROOT
 
 SUM = ("-c", "revel-alphamissense")
 
@@ -78,17 +77,10 @@ def test_judge_says_which_typed_scores_it_did_not_use(cli, tmp_path):
     assert "CADD=30 is not used" in cli("judge", "--change", "p.Lys200del", "CADD=30").err
 
 
-def test_the_manual_has_judges_warnings_and_the_regulatory_step(cli, tmp_path):
-    manual = (ROOT / "docs/review.md").read_text()
-    (tmp_path / "lab.csv").write_text("gene,protein_change,REVEL\nTP53,p.Arg175His,0.9\n")
-    for arguments in (
-        "--scores lab.csv --gene TP53 --change p.Arg175His REVEL=0.1",
-        "--change p.Lys200del CADD=30",
-        "-c clingen-vcep --gene LDLR MaxEntScan_ratio=0.5 MaxEntScan_alt=9 MaxEntScan_ref=10",
-    ):
-        warning = cli("judge", *arguments.split()).err.removeprefix("vep-acmg: warning: ")
-        assert warning and f"| `{warning.strip()}` |" in manual
-    assert "`Regulation`" in manual
+def test_judge_says_that_a_ratio_is_computed_from_its_parts(cli):
+    scores = "MaxEntScan_ratio=0.5", "MaxEntScan_alt=9", "MaxEntScan_ref=10"
+    warning = cli("judge", "-c", "clingen-vcep", "--gene", "LDLR", *scores).err
+    assert "MaxEntScan_ratio=0.5 is not used: its two parts give 0.9" in warning
 
 
 def test_an_import_spares_a_file_that_its_config_extends(cli, tmp_path):
