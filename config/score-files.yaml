@@ -111,7 +111,3 @@ table_splicing:
     - (spliceai(pred|raw)?)?(ds|delta|deltascore)dg|spliceaidg|(spliceai)?(ds|delta|deltascore|score)?don(or)?gain(ds|delta|deltascore|score)?
     - (spliceai(pred|raw)?)?(ds|delta|deltascore)dl|spliceaidl|(spliceai)?(ds|delta|deltascore|score)?don(or)?loss(ds|delta|deltascore|score)?
   largest: (max)?spliceai(pred|raw)?(max)?(ds|delta|deltascore|score)?(max)?|dsmax|maxds
-  # Any other column that is `alike` is reported, unless it is plainly `no_score`. In many fonts, the
-  # I of SpliceAI looks like an l.
-  alike: splicea[il1](?!lele)|^splic(e|ing)(score)?$|^ds|^(max)?delta(score|max)|^(ag|al|dg|dl)(score|ds|delta)?$|(acceptor|donor)(gain|loss)
-  no_score: dp|pos|symbol|gene|version|cutoff|^dst|^dsc|(ref|alt)(score)?$|^spliceai(max)?(dist(ance)?|window|offset)(bp)?$

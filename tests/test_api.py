@@ -350,7 +350,7 @@ def test_a_splice_region_in_plain_words_withholds_bp4(terms, heading):
     assert (row["Call"], row["Call_status"]) == (None, "manual_review")
 
 
-@pytest.mark.parametrize("terms", ["missense, splicing", "missense/stopgain", "non synonymous"])
+@pytest.mark.parametrize("terms", ["missense, splicing", "missense/stop gain", "non synonymous"])
 def test_a_word_that_may_mean_harm_is_not_passed_over(terms):
     with pytest.raises(UsageError, match="cannot read"):
         judge_scores({"REVEL": 0.01, "SpliceAI": 0}, consequence=terms)

@@ -123,7 +123,8 @@ class Planner:
 
     def _new_score_reader(self, deciding: frozenset[str], *readers: ValueReader) -> ScoreReader:
         kind = ScoreFileReader if self._layout.lookup else ScoreReader
-        return kind(self._layout, deciding, {each.field.tool: each for each in readers})
+        by_tool = {each.field.tool: each for each in readers}
+        return kind(self._layout, deciding, by_tool, self._policy.default.tools.get(SPLICE_TOOL))
 
     def _new_value_reader(self, tool: Tool, tests: frozenset[Test]) -> ValueReader:
         field = self._layout.fields[tool.name]

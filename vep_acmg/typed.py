@@ -38,7 +38,7 @@ from vep_acmg.model import (
 from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.variants import gene_of_one_transcript
-from vep_acmg.readers.vocabulary import SEPARATORS
+from vep_acmg.readers.vocabulary import SEPARATORS, vocabulary
 from vep_acmg.rules.changes import (
     consequence_of,
     site_substituted,
@@ -64,6 +64,12 @@ _DIALECT = Dialect("given", (), ())
 _NO_CHANGE = ("", ".", "-")
 _SILENT_KINDS = (Kind.SYNONYMOUS, Kind.UTR, Kind.NONCODING, Kind.INTRONIC)
 _INDEL = re.compile("del|dup|ins")  # Never to be taken for missense.
+# Its `splicing` is left out, since people also use that word for the splice region.
+_ANNOVAR_WORD = (
+    r"(?i)(?<![\w-])(?:(?:non[ _-]?)?(?:synonymous[ _]SNV"
+    r"|frameshift[ _](?:insertion|deletion|(?:block[ _])?substitution))"
+    r"|stopgain|stoploss|startloss|intronic|UTR[35]|ncRNA_(?:exonic|intronic))(?![\w-])"
+)
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 
 
@@ -320,7 +326,7 @@ def _symbol(gene: str) -> str:
 
 
 def _agreed(kind: str, one: str, other: str) -> str:
-    """Of a transcript, with its version if either has one."""
+    """The one name that two texts give. A transcript keeps the version that either has."""
     if not (one and other):
         return one or other
     short, full = sorted((one, other), key=len)
@@ -338,9 +344,23 @@ def _only_transcript(named: tuple[str, ...]) -> str:
     return [*others, *ensembl][0] if len(others) < 2 and len(ensembl) < 2 else ""
 
 
+def consequence_terms(text: str) -> list[str]:
+    """The terms of a consequence in VEP's words, or in ANNOVAR's, such as `nonsynonymous SNV`."""
+    terms = {_letters(word): term for word, term in vocabulary().annovar.terms.items()}
+
+    def in_veps_words(found: re.Match[str]) -> str:
+        return terms.get(_letters(found[0]), found[0])
+
+    return typed_terms(re.sub(_ANNOVAR_WORD, in_veps_words, text))
+
+
+def _letters(word: str) -> str:
+    return re.sub("[ _-]", "", word).lower()
+
+
 @cached(256)
 def _terms_said(consequence: str) -> str:
-    terms = typed_terms(consequence) if consequence else []
+    terms = consequence_terms(consequence) if consequence else []
     # Beside a term that could earn a code, such a word would be passed over.
     if kind_of(terms_of("&".join(terms))) not in (Kind.NULL, Kind.OUTSIDE):
         for word in filter(is_unread_harm, terms):

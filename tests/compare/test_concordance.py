@@ -335,12 +335,83 @@ def test_a_column_that_qualifies_the_earlier_code_is_read(heading, cell, agrees)
     assert one_row(REVEL=0.7, code="PP3", **{heading: cell})["Agrees"] == agrees
 
 
-@pytest.mark.parametrize("word", ["stopgain", "Nonsense_Mutation", "Silent", "splicing", "UTR5"])
-def test_a_row_that_says_otherwise_is_not_taken_to_be_missense(word):
-    cells = (word, "nonsynonymous SNV", "neutral")
-    table = judge_table([{"gene": "CFTR", "REVEL": 0.25, "ExonicFunc": cell} for cell in cells])
-    assert column(table.rows, "Call") == [None, "BP4_Supporting", "BP4_Supporting"]
+@pytest.mark.parametrize("word", ["Nonsense_Mutation", "Silent", "splicing"])
+@pytest.mark.parametrize("other", ["nonsynonymous SNV", "neutral"])
+def test_a_row_that_says_otherwise_is_not_taken_to_be_missense(word, other):
+    table = judge_table([{"gene": "CFTR", "REVEL": 0.25, "ExonicFunc": c} for c in (word, other)])
+    assert column(table.rows, "Call") == [None, "BP4_Supporting"]
     assert word in table.rows[0]["Problem"]
+
+
+@pytest.mark.parametrize("heading", ["consequence", "ExonicFunc.refGene"])
+@pytest.mark.parametrize(
+    ("word", "call"),
+    [
+        ("nonsynonymous SNV", "PP3_Strong"),
+        ("nonsynonymous_SNV", "PP3_Strong"),
+        ("Non synonymous SNV", "PP3_Strong"),
+        ("synonymous SNV", "BP4_Supporting"),
+        ("synonymous_SNV", "BP4_Supporting"),
+        ("intronic", "BP4_Supporting"),
+        *((word, None) for word in ("stopgain", "stoploss", "startloss", "UTR5")),
+        ("missense/stopgain", None),
+        *((word, None) for word in ("frameshift deletion", "nonframeshift insertion")),
+    ],
+)
+def test_annovars_consequences_are_understood(heading, word, call):
+    (row,) = judge_table([{"gene": "CFTR", heading: word, "REVEL": 0.95, "SpliceAI": 0.01}]).rows
+    assert (row["Call"], row["Problem"]) == (call, None)
+    assert judge_scores({"REVEL": 0.95, "SpliceAI": 0.01}, consequence=word).code == call
+
+
+@pytest.mark.parametrize(
+    ("region", "effect", "change", "call"),
+    [
+        ("exonic", "nonsynonymous SNV", "", "BP4_Supporting"),
+        ("exonic", "nonsynonymous SNV", "G250S", "BP4_Supporting"),
+        ("exonic;splicing", "nonsynonymous SNV", "", None),
+        ("exonic;splicing", "nonsynonymous SNV", "G250S", None),
+        ("exonic", "unknown", "", None),
+        ("splicing", ".", "", None),
+    ],
+)
+def test_annovars_region_and_effect_are_read_together(region, effect, change, call):
+    cells = [(region, effect, change), ("intronic", ".", ""), ("exonic", "stopgain", "")]
+    names = "Func.refGene", "ExonicFunc.refGene", "change"
+    rows = [dict(zip(names, each, strict=True), gene="CFTR", REVEL=0.25) for each in cells]
+    assert column(judge_table(rows).rows, "Call") == [call, None, None]
+
+
+@pytest.mark.parametrize(
+    ("heading", "scores", "calls"),
+    [
+        ("SpliceAI", [1, 80, 0], [None, None, "BP4_Supporting"]),
+        ("SpliceAI", [0.5, 3, "80%"], [None, None, None]),
+        ("SpliceAI (%)", [1, 0], [None, "BP4_Supporting"]),
+        ("SpliceAI", [1, 0.5, 0.3, 80], [*["PP3_Supporting"] * 3, None]),
+    ],
+)
+def test_one_percent_is_not_a_score_of_one(heading, scores, calls):
+    rows = judge_table([{"gene": "CFTR", "REVEL": 0.25, heading: each} for each in scores]).rows
+    assert column(rows, "Call") == calls
+    assert calls[0] or f"may mean {scores[0]}%" in rows[0]["Problem"]
+
+
+def test_a_bare_decimal_comma_in_a_short_row_is_not_a_score_of_zero(judge):
+    text = "gene,change,REVEL score,Seen,Lab\nCFTR,G250S,0,95\nCFTR,G250S,0.95,3,A\n"
+    rows = judge(text, expect=1).rows
+    assert column(rows, "Call") == ["", "PP3_Strong"]
+    assert "0,95 may be one number" in rows[0]["Problem"]
+
+
+def test_a_proteins_id_in_a_column_of_its_own_is_heeded():
+    policy = load_config("clingen-vcep")
+    cells = {"gene": "BRCA1", "BayesDel": 0.53, "SpliceAI": 0}
+    named = one_row(policy, change="NP_009228.2:p.Trp1837Gly", **cells)
+    beside = one_row(policy, change="p.Trp1837Gly", Accession="NP_009228.2", **cells)
+    assert [beside[name] for name in ADDED] == [named[name] for name in ADDED]
+    assert one_row(policy, change="W1837G", UniProt="P38398", **cells)["Call"] == "PP3_Supporting"
+    assert "P38398-3" in one_row(policy, change="W1837G", UniProt="P38398-3", **cells)["Problem"]
 
 
 @pytest.mark.parametrize("heading", ["Splicing", "SplcieAI"])

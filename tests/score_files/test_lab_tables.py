@@ -287,6 +287,69 @@ def test_a_bare_decimal_comma_is_not_a_score_of_zero(saved, end):
     assert "0,95 may be" in run("annotate", *scoring(table), stdin=ONE, expect=1).stderr
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "REVEL,Seen\nTP53,R175H,0,95",
+        "REVEL,SpliceAI,Seen\nTP53,R175H,0,95",
+        "REVEL,Seen,Lab\nTP53,R175H,0,95\nTP53,R175C,0.8,3,A",
+        "REVEL,Seen\nTP53,R175H,0,95\nTP53,R175C,0.8,3\nTP53,R175G,0.8",
+        "REVEL,Splicing,Seen,Lab\nTP53,R175H,0.01,0,95",
+        "SpliceAI,REVEL,Seen\nTP53,R175H,0.01,0,095",
+        "BayesDel,Seen\nTP53,R175H,-0,3",
+    ],
+)
+def test_a_bare_decimal_comma_in_a_short_row_is_refused(saved, text):
+    assert "may be one number" in refusal(ONE, *scoring(saved(f"gene,change,{text}\n")), expect=1)
+
+
+def test_other_rows_may_show_that_a_count_follows_a_score(saved):
+    table = saved("gene,change,REVEL,Seen\nTP53,R175H,0,95\nTP53,R175C,0.8,3\n")
+    assert details(ONE, *scoring(table))[0]["Code"] == "BP4_VeryStrong"
+
+
+@pytest.mark.parametrize(
+    ("headings", "own", "other"),
+    [
+        ("REVEL;SpliceAI", "0.1;1", "0.1;80"),
+        ("REVEL;SpliceAI (%)", "0.1;1", "0.1;0"),
+        ("REVEL;DS_AG;DS_AL;DS_DG;DS_DL", "0.1;1;0;0;0", "0.1;0;0;35;0"),
+        ("REVEL", "1", "95"),
+    ],
+)
+def test_one_percent_is_not_a_score_of_one(saved, headings, own, other):
+    table = saved(f"gene;hgvsc;{headings}\nTP53;c.524G>A;{own}\nTP53;c.523C>T;{other}\n")
+    assert "so 1 may mean 1%" in refusal(ONE, *scoring(table), expect=1)
+
+
+def test_a_score_of_one_counts_among_fractions(saved):
+    table = saved("gene;change;REVEL\nTP53;R175H;1\nTP53;R175C;0.8\nTP53;R175G;.7\nTP53;R175L;95\n")
+    assert details(ONE, *scoring(table))[0]["Code"] == "PP3_Strong"
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "code"),
+    [
+        *((heading, "ENSP00000269305.4", "PP3_Strong") for heading in ("Protein ID", "protein")),
+        *((heading, "ENSP00000352610", "") for heading in ("Protein ID", "protein", "id")),
+        ("RefSeq protein", "NP_001119584.1", ""),
+        *(("UniProt", cell, "PP3_Strong") for cell in ("P04637", "P04637-1", "P04637-1 P04637-2")),
+        *((heading, "P04637-2", "") for heading in ("UniProt", "uniprot_isoform", "protein")),
+        ("protein", "Q9Y6K9", "PP3_Strong"),
+        ("Patient", "P04637-2", "PP3_Strong"),
+        ("Legacy protein", "ENSP00000352610", "PP3_Strong"),
+        ("variant", "P04637-2:p.R175H", ""),
+        ("variant", "P04637:p.R175H", "PP3_Strong"),
+    ],
+)
+def test_a_proteins_id_is_heeded_in_a_column_of_its_own(saved, heading, cell, code):
+    table = saved(f"gene,protein_change,{heading},REVEL\nTP53,R175H,{cell},0.95\n")
+    text = vcf(
+        ("17 7675088 C T", TP53 | {"HGVSp": "ENSP00000269305.4:p.Arg175His"}), more=["HGVSp"]
+    )
+    assert details(text, *scoring(table))[0]["Code"] == code
+
+
 def test_a_zero_may_stand_before_a_count(saved):
     table = saved("gene,change,REVEL,SpliceAI,Seen\nTP53,R175H,0.8,0,95\n")
     assert details(ONE, *scoring(table))[0]["Code"] == "PP3_Moderate"

@@ -104,6 +104,75 @@ def test_what_only_looks_like_it_is_named(judged, declared):
     assert judged(declared, f";{name}=0.9", command="both")[1].count(warning) == 2
 
 
+ALIKE = ["CI_SpliceAI", "Splicing", "SplcieAI", "max_delta_score", "donor_gain", "SpliceAI_pct"]
+
+
+@pytest.mark.parametrize("name", ALIKE)
+@pytest.mark.parametrize(
+    ("score", "code"),
+    [("0.2", "manual_review"), ("80", "manual_review"), ("0.19", "BP4_Moderate")],
+)
+def test_a_high_score_in_a_lookalike_bars_bp4(judged, name, score, code):
+    assert judged(tag(name), f";{name}={score}")[0] == code
+    assert judged(columns=[name], cells=[score])[0] == code
+    assert judged(tag("spliceai_max"), ";spliceai_max=0.01", [name], [score])[0] == code
+
+
+def test_a_lookalike_takes_no_pp3_away_and_bars_a_splice_bp4(judged):
+    info = ";CI_SpliceAI=0.9"
+    assert judged(tag("CI_SpliceAI"), info, ["spliceai_max"], ["0.9"])[0] == "PP3_Supporting"
+    assert (
+        judged(tag("CI_SpliceAI"), info, ["spliceai_max"], ["0.01"], "A>AT")[0] == "manual_review"
+    )
+
+
+@pytest.mark.parametrize(
+    ("layout", "value", "code"),
+    [
+        (FORMAT, "G|GENEA|0.00|0.00|0.00|0.00|1|20|35|-40", "BP4_Moderate"),
+        (FORMAT, "G|GENEA|0.00|0.00|0.90|0.00|1|20|35|-40", "manual_review"),
+        ("Format: AF|SpliceAI", "0.5|0.01", "BP4_Moderate"),
+        ("Format: AF|SpliceAI", "0.01|0.5", "manual_review"),
+        ("", "G|GENEA|0.00|0.00|0.00|0.00|1|20|35|-40", "BP4_Moderate"),
+        ("", "0,0.95", "manual_review"),
+        ("", "1.0e-05", "BP4_Moderate"),
+    ],
+)
+def test_only_the_scores_in_a_lookalike_count(judged, layout, value, code):
+    assert judged(tag("OpenSpliceAI", layout, ".", "String"), f";OpenSpliceAI={value}")[0] == code
+
+
+@pytest.mark.parametrize(("score", "code"), [("0.9", "manual_review"), ("0.01", "BP4_Moderate")])
+def test_a_lookalike_in_a_second_table(judged, score, code):
+    second = tag("vep", "Format: Allele|Consequence|AF|CI_SpliceAI", ".", "String")
+    assert judged(second, f";vep=G|missense_variant|0.5|{score}", ["CADD_PHRED"], ["1"])[0] == code
+
+
+@pytest.mark.parametrize(("number", "value"), [("A", "0.01,0.9"), (".", "G|0.01,T|0.9")])
+def test_a_lookalike_bars_only_its_own_alt(cli, tmp_path, number, value):
+    (tmp_path / "in.vcf").write_text(
+        "##fileformat=VCFv4.2\n"
+        + tag("CSQ", f"Format: {COLUMNS}", ".", "String")
+        + tag("CI_SpliceAI", "Format: ALLELE|DS_MAX" if "|" in value else "", number, "String")
+        + "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n1\t100\t.\tA\tG,T\t.\t.\tCSQ="
+        + ",".join(f"{alt}|missense_variant|GENEA|ENST01|0.1" for alt in "GT")
+        + f";CI_SpliceAI={value}\n"
+    )
+    assert [row["Status"] for row in cli("table", "in.vcf").rows] == ["met", "manual_review"]
+
+
+def test_a_count_is_no_lookalike(judged):
+    assert judged(tag("AL", kind="Integer"), ";AL=20") == ("BP4_Moderate", "")
+
+
+def test_one_percent_is_not_a_score_of_one(judged):
+    assert judged(tag("spliceai_max", "In percent"), ";spliceai_max=1")[0] == "manual_review"
+    assert judged(tag("spliceai_max", "In percent"), ";spliceai_max=0")[0] == "BP4_Moderate"
+    names = [f"SpliceAI_pred_DS_{site}" for site in SITES]
+    assert judged(columns=names, cells=["1", "5", "0", "0"])[0] == "manual_review"
+    assert judged(columns=names, cells=["1", "0", "0", "0"])[0] == "PP3_Supporting"
+
+
 def test_positions_and_genes_are_not_scores(judged):
     names = ["spliceai_dp_ag", "splice_ai_donor_gain_distance", "SpliceAI_gene", "splice_ai_csq"]
     info = "".join(f";{name}=1" for name in names)

@@ -228,8 +228,8 @@ def _score(text: str) -> tuple[str, str]:
 
 
 def _judge_table(args: argparse.Namespace, policy: Policy) -> int:
-    from vep_acmg.compare.concordance import HEADINGS, TableJudge
-    from vep_acmg.io.tables import read_table
+    from vep_acmg.compare.concordance import TableJudge
+    from vep_acmg.compare.variant_columns import read_variant_table
 
     if any((args.scores, args.gene, args.change, args.transcript, args.consequence, args.json)):
         raise UsageError("--table takes all that it judges from its columns, and writes no JSON")
@@ -237,7 +237,7 @@ def _judge_table(args: argparse.Namespace, policy: Policy) -> int:
     if suffix in _OTHER_SUFFIXES:
         raise UsageError(f"{args.output} would not be what its name says. Name it .tsv or .xlsx")
     with options.open_output(args.output, args) as file:
-        table = read_table(args.input, [*HEADINGS, *policy.tools], keep_broken=True)
+        table = read_variant_table(args.input, policy)
         broken = {at: why for at, line in enumerate(table.rows) if (why := table.broken.get(line))}
         judge = TableJudge(table.header, [*table.rows.values()], policy, broken)
         of_rows = (f"{table.name}, {text}" for text in judge.row_warnings("line", [*table.rows]))

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -118,21 +118,30 @@ class Table:
 
 
 def read_table(
-    path: str | Path, expected_columns: Collection[str], name: str = "", keep_broken: bool = False
+    path: str | Path,
+    expected_columns: Collection[str],
+    name: str = "",
+    keep_broken: bool = False,
+    holds_scores: Callable[[str], bool] | None = None,
 ) -> Table:
     """Read a file, or stdin for `-`. Any one of the expected columns marks the header.
 
     A row that cannot be split into the columns is an error, unless `keep_broken` is set.
+    `holds_scores` tells by its heading a column in which a bare `0,95` may have become two cells.
     """
     name = name or ("stdin" if path == "-" else str(path))
     stored = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     text, warnings = saved_text(stored, expected_columns, name)
-    table = table_of_text(text, expected_columns, name, keep_broken)
+    table = table_of_text(text, expected_columns, name, keep_broken, holds_scores)
     return replace(table, sha256=sha256(stored).hexdigest(), warnings=[*warnings, *table.warnings])
 
 
 def table_of_text(
-    text: str, expected_columns: Collection[str], name: str, keep_broken: bool = False
+    text: str,
+    expected_columns: Collection[str],
+    name: str,
+    keep_broken: bool = False,
+    holds_scores: Callable[[str], bool] | None = None,
 ) -> Table:
     lines = io.StringIO(text, newline=None).readlines()
     if not any(line.strip() for line in lines):
@@ -146,14 +155,19 @@ def table_of_text(
         raise DataError(f"{name}, line {start + 1}: {problem}")
     header = [column_name(cell) for cell in headings]
     rows, broken = {}, {}
-    for first, end, row, problem in split_rows:
+    body = list(split_rows)
+    commas = None
+    if separator == ",":
+        scores = [at for at, each in enumerate(header) if holds_scores and holds_scores(each)]
+        commas = _BareCommas(header, scores, [row for _, _, row, _ in body])
+    for first, end, row, problem in body:
         spare = row[len(header) :]
-        if separator == "," and (number := _split_number(row, header)):
+        if commas and (number := _split_number(row, header)):
             columns = len(header) if spare else len([*filter(None, header)])
             problem = f"{len(row)} cells for {columns} columns; {number} may be one number"
         elif "".join(spare).strip():
             problem = f"{len(row)} cells for {len(header)} columns"
-        elif separator == "," and (number := _spilt_score(row, header)):
+        elif commas and (number := commas.number_in(row)):
             problem = f"{number} may be one number or two cells; write it with a decimal point"
         if problem:
             if not keep_broken:
@@ -284,16 +298,42 @@ def _split_number(row: list[str], header: list[str]) -> str:
     return ""
 
 
-def _spilt_score(row: list[str], header: list[str]) -> str:
-    """Two cells that a bare decimal comma has likely made of one, so that 0,95 would be 0."""
-    for at, (whole, decimals) in enumerate(pairwise(row[: len(header)]), 1):
-        if not (decimals.isdecimal() and decimals.strip("0")):
-            continue
-        number = f"{whole},{decimals}"
-        is_remark = header[at].lower().startswith(_REMARKS)
-        if is_remark and re.fullmatch(r"-?(?:0,\d{1,6}|\d\d?,\d{1,3})", number):
-            return number
-    return ""
+class _BareCommas:
+    """Finds a decimal comma that has made two cells of one, in a row with no cell too many.
+
+    Such a row is short of its last cells, as typed rows are, and 0,95 would be read as 0.
+    """
+
+    def __init__(self, header: list[str], scores: Collection[int], rows: list[list[str]]) -> None:
+        self._header, self._scores = header, scores
+        self._width = max((at for at, name in enumerate(header, 1) if name), default=0)
+        # The columns shown to have whole numbers of their own, in a table of full rows.
+        self._of_counts: set[int] = set()
+        if scores and all(len(row) >= self._width for row in rows if row):
+            for row in filter(_has_decimals, rows):
+                self._of_counts |= {at for at, cell in enumerate(row) if cell.strip().isdecimal()}
+
+    def number_in(self, row: list[str]) -> str:
+        """The two cells as one number; empty if there are no such cells."""
+        for at, (whole, decimals) in enumerate(pairwise(row[: len(self._header)])):
+            decimals = decimals.strip()
+            if not (decimals[:1].isdecimal() and decimals.strip("0")):
+                continue
+            number = f"{whole},{decimals}"
+            is_remark = self._header[at + 1].lower().startswith(_REMARKS)
+            if is_remark and re.fullmatch(r"[^\w.,]*(?:0,\d{1,6}|\d\d?,\d{1,3})", number):
+                return number
+            if at in self._scores and _DECIMAL_COMMA.fullmatch(number):
+                is_full = len(row) >= self._width
+                are_two = is_full and (at + 1 in self._of_counts or _has_decimals(row))
+                if decimals.startswith("0") or not are_two:
+                    return number
+        return ""
+
+
+def _has_decimals(row: list[str]) -> bool:
+    """Whether a row shows that its decimals stay in one cell, after a point or within quotes."""
+    return any(re.fullmatch(r"[^\w.,]*\d*[.,]\d+(?:[eE][-+]?\d+)?\s*", cell) for cell in row)
 
 
 def _repeats_header(row: list[str], header: list[str]) -> bool:

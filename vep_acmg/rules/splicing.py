@@ -4,25 +4,39 @@ evidence.py weighs it. A high score is never passed over: if it can earn no PP3,
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from vep_acmg.genetics.alleles import former_spellings, rewritten_spellings
 from vep_acmg.genetics.gene_names import identify
-from vep_acmg.model import BAD, DOUBTFUL, NOTHING, Band, Gene, Score, State, Transcript, Variant
-from vep_acmg.rules.tools import Tool
+from vep_acmg.model import (
+    BAD,
+    DOUBTFUL,
+    NO_SCORE,
+    NOTHING,
+    Band,
+    Gene,
+    Score,
+    State,
+    Transcript,
+    Variant,
+)
+from vep_acmg.rules.tools import Tool, may_be_percentage, share_of_percentages
 from vep_acmg.rules.transcripts import ids_of, is_inside
 from vep_acmg.shortcuts import cached
 
 Named = tuple[str, Score]  # A score, under the name that the input gives for its gene.
 Combine = Callable[[Iterable[Score]], Score]  # Makes one score of several candidates.
 ANY_ALT = "?"  # In place of the name, for a score that may be another ALT's.
+_LOST = Score("", "", NO_SCORE)  # The ALT's score, which a merge may have dropped.
 
 # As in GENE:ENST01, GENE_ENST01, GENE(NM_01), or GENE---ENSG01---ENST01.
 _NAME_PARTS = re.compile(r"---|(?<!HGNC):|[-_/(](?=ENS[GT]\d|[NX][MR]_\d)|\)")
 _TRANSCRIPT = re.compile(r"ENST\d+|[NX][MR]_\d+")
 _FRACTION = re.compile(r"(?<![\d.])(?:0?[.,]\d+|1[.,]0+(?!\d))")
+_EXPONENT = re.compile(r"\d(?:\.\d+)?[eE][-+]?\d+")
 _TEN_TO_100 = r"((?:100|[1-9]\d)(?:[.,]\d+)?)"
 # Such a number is a percentage if it is the whole text, or has the sign.
 _PERCENTAGE = re.compile(rf"^ *-?{_TEN_TO_100} *$|(?<![\d.,]){_TEN_TO_100} ?%")
@@ -34,12 +48,75 @@ def is_high(score: Score) -> bool:
 
 def high_scores_in(text: str, tool: Tool) -> list[str]:
     """The high scores that an unread text shows, as `0.8 (DG)` and `80` do. Any bars BP4."""
-    numbers = (
-        [text] if text == "1" else [each.replace(",", ".") for each in _FRACTION.findall(text)]
-    )
+    if _EXPONENT.fullmatch(text):
+        numbers = [text] if float(text) <= 1 else []
+    elif text == "1":
+        numbers = [text]
+    else:
+        numbers = [each.replace(",", ".") for each in _FRACTION.findall(text)]
     for found in _PERCENTAGE.finditer(text):
         numbers.append(f"{float((found[1] or found[2]).replace(',', '.')) / 100:g}")
     return [number for number in numbers if tool.points(float(number)) > 0]
+
+
+def high_scores_in_lookalike(text: str, tool: Tool) -> list[str]:
+    """The high scores in a field or column that only looks like SpliceAI's.
+
+    They earn no PP3, since they may be another model's, but any of them bars BP4. Among cells that
+    are joined by bars, as in SpliceAI's own text, a whole number is a position.
+    """
+    items = dict.fromkeys([text, *re.split(r"[&,;\t]|%3B|\\x3b", text)])
+    return [*{high: None for item in items for high in high_scores_in(item, tool)}]
+
+
+def if_misshapen(cells: Sequence[Score], text: str, tool: Tool) -> Score | None:
+    """What an item with the wrong number of cells amounts to, unless it is merely unreadable.
+
+    Any of its numbers may be a delta score. In its whole `text`, a position is no percentage.
+    """
+    if any(map(is_high, cells)) or high_scores_in(text, tool):
+        return DOUBTFUL
+    return None
+
+
+def scores_of_alt(
+    by_alt: Mapping[str, list[Named]],
+    variant: Variant,
+    *,
+    is_trimmed: bool,
+    entries_name_alts: bool,
+) -> list[Named]:
+    """Of the scores in SpliceAI's own text, by the ALT that each names, those for this variant.
+
+    One under no ALT counts for each. If the variant may once have been spelt as another of the
+    ALTs, its scores and that one's are all in doubt. `is_trimmed` says that the text
+    has VEP's alleles, which lack the base in front of an indel.
+    """
+    alt, ref, alts = variant.alt.upper(), variant.locus.ref.upper(), variant.locus.alt.upper()
+    own = set(alts.split(","))
+    gone = by_alt.keys() - own - {""}
+    formerly = former_spellings(ref, alt, gone)
+    if gone and not by_alt.keys() >= own - {"*"}:
+        formerly += rewritten_spellings(alt, gone)
+    # A merge keeps the first ALT's items alone, and pads a deletion to a longer one's REF.
+    if variant.is_merged and alt not in by_alt:
+        formerly += [each for each in by_alt if each and alt.startswith(each)]
+    # An indel has many spellings: trimmed as VEP does, padded, or shifted in a repeat.
+    if len(alt) != len(ref) and alt not in by_alt:
+        trimmed = alt[1:] or "-"
+        if is_trimmed and "," not in alts and by_alt.keys() == {trimmed}:
+            return by_alt[trimmed]
+        is_deletion = len(alt) < len(ref)
+        formerly += [each for each in gone if is_deletion or len(each) > 1 or each in alt]
+        if is_trimmed and trimmed in by_alt:
+            formerly.append(trimmed)
+    if formerly:
+        found = [named for each in (alt, "", *formerly) for named in by_alt.get(each, ())]
+        return [(ANY_ALT, score) for _, score in found]
+    found = [*by_alt.get(alt, ()), *by_alt.get("", ())]
+    # A merge keeps its first file's items alone, which only the entries' alleles would show.
+    is_lost = by_alt and not found and not entries_name_alts
+    return [(ANY_ALT, _LOST)] if is_lost else found
 
 
 def largest_delta(deltas: Sequence[Score], highest_band: Band) -> Score:
@@ -49,7 +126,11 @@ def largest_delta(deltas: Sequence[Score], highest_band: Band) -> Score:
     """
     usable = [delta for delta in deltas if delta.band.scores]
     largest = max(usable, key=lambda delta: float(delta.text), default=NOTHING)
-    if len(usable) == len(deltas) or largest.band is highest_band:
+    if len(usable) == len(deltas):
+        return largest
+    if may_be_percentage(largest.text, share_of_percentages(delta.text for delta in deltas)):
+        return DOUBTFUL if is_high(largest) else replace(largest, band=BAD)
+    if largest.band is highest_band:
         return largest
     if is_high(largest):
         return DOUBTFUL
@@ -163,7 +244,7 @@ def score_in_gene(
 
 def higher(first: Score, second: Score) -> Score:
     """Of two fields' scores for a gene, the one that is weighed."""
-    return first if second is NOTHING else max(first, second, key=_precedence)
+    return max(first, second, key=_precedence)
 
 
 def _precedence(score: Score) -> tuple[bool, bool, float, bool]:

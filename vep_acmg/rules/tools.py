@@ -134,6 +134,11 @@ class Tool(Struct, frozen=True, cache_hash=True):
         return [*self.ratio_of, *dict(self.sum_of), *filter(None, [self.fallback])]
 
     @property
+    def is_fraction(self) -> bool:
+        """Whether its scores run from 0 to 1, so that people may write them as percentages."""
+        return self.range == (0, 1)
+
+    @property
     def direction(self) -> int:
         """The way to pathogenic scores: 1 for up, -1 for down, 0 without numeric cut-offs."""
         for points, test in self.levels:
@@ -172,6 +177,36 @@ def weakest(points: Collection[int]) -> int:
     if some_give_pp3 and some_give_bp4:
         return 0
     return min(points, key=abs)
+
+
+def share_of_percentages(cells: Iterable[str]) -> float:
+    """Of a column's numbers that show their scale, as 80 and 0.8 do, the share like the first."""
+    fractions = percentages = 0
+    for cell in cells:
+        number = _number_in(cell.removesuffix("%"))
+        if 1 < number <= 100 or (cell.endswith("%") and number >= 0):
+            percentages += 1
+        elif 0 < number < 1:
+            fractions += 1
+    return percentages / (percentages + fractions) if percentages else 0.0
+
+
+def may_be_percentage(cell: str, share: float) -> bool:
+    """Whether a score from 0 to 1 gives no evidence, in a column with this share of percentages.
+
+    Among percentages, 1 may be 1% and 0.5 may be 0.5%. A stray 95 among fractions is only a slip.
+    """
+    number = _number_in(cell)
+    if number == 1:
+        return share >= 0.5
+    return 0 < number < 1 and share > 0.5
+
+
+def _number_in(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
 
 
 def sum_text(weights: Iterable[tuple[str, float]]) -> str:

@@ -25,12 +25,16 @@ from vep_acmg.rules.tools import (
     Value,
     category,
     code_name,
+    may_be_percentage,
     weakest,
 )
 from vep_acmg.scores.layout import ScoreField
 from vep_acmg.shortcuts import cached
 
 _LABELLED = re.compile(r"[A-Za-z_]+\((.*)\)")
+_IN_PERCENT = (
+    r"(?i)\b(?:in|as|as a) (?:per ?cent(?:ages?)?\b|%)|\((?:%|percent)\)|\b0 ?(?:-|to) ?100\b"
+)
 _UNSAFE = re.compile(r"[^\w.+()/:?-]", re.ASCII)
 
 
@@ -128,9 +132,13 @@ class ValueReader:
         self._combined = cached(1024)(scale.combine)
         # htslib cuts 0.95 to 0 in a tag that is declared Integer.
         self._is_cut = field.place.is_integer and scale.has_fractions
+        declaration = field.place.declaration
+        self._is_percent = scale.tool.is_fraction and _says_percent(declaration)
         # Where a number can stand for no score, none is plain.
         has_numeric_gaps = self._is_cut or field.place.fills or any(map(_is_number, field.missing))
-        edges = scale.edges if shortcuts.ARE_ON and not has_numeric_gaps else []
+        edges = (
+            scale.edges if shortcuts.ARE_ON and not (has_numeric_gaps or self._is_percent) else []
+        )
         self.bins = Bins(edges, scale.bands, self._score, self._usable, scale.combine)
 
     def read(self, text: str) -> Score:
@@ -159,8 +167,15 @@ class ValueReader:
         if self.field.place.fills and _is_number(text) and float(text) in self.field.place.fills:
             return NOTHING
         band = BAD if self._is_cut and text.lstrip("+-").isdecimal() else self.scale.read(text)
+        if self._is_percent and may_be_percentage(text, share=1):
+            band = BAD
         is_word = band is BAD or self.scale.categorical
         return self._score(_escaped(text) if is_word else text.strip(), band)
+
+
+def _says_percent(declaration: str) -> bool:
+    """Whether a field's description says that it has percentages."""
+    return "Description" in declaration and bool(re.search(_IN_PERCENT, declaration))
 
 
 def _is_number(text: str) -> bool:

@@ -77,6 +77,11 @@ class Layout:
         self.stated_changes = {key: (before[key], after[key]) for key in before if key in after}
         self.lookup: Lookup | None = None
         self.file_fields: dict[str, ScoreField] = {}  # Also among `fields`, if the input has none.
+        self.splice_lookalikes = list(self._splice_lookalikes())
+        # A config that names SpliceAI's one field has chosen it over the others.
+        self.heeds_lookalikes = SPLICE_TOOL in tools and not (
+            tools[SPLICE_TOOL].field and self.splice_fields
+        )
 
     @classmethod
     def of_vcf(
@@ -113,12 +118,15 @@ class Layout:
     def places_read(self) -> list[Place]:
         places = [p for field in self._every_field() for p in (*field.places, field.symbol) if p]
         places = [place for place in places if place.container != FILE]
+        if self.heeds_lookalikes:
+            places += [field.place for field in self.splice_lookalikes]
         changes = (place for pair in self.stated_changes.values() for place in pair)
         return list(dict.fromkeys([*places, *self.transcripts.values(), *changes]))
 
     def places_by_alt(self) -> list[Place]:
-        """The places read, less SpliceAI's packed ones, which it takes apart itself."""
+        """The places read, less SpliceAI's packed ones, which scores/splicing.py takes apart."""
         packed = [field.place for field in self.splice_fields if field.spec.packed]
+        packed += [field.place for field in self.splice_lookalikes if field.width]
         return [place for place in self.places_read() if place not in packed]
 
     def source_of(self, tool: str) -> str:
@@ -146,20 +154,21 @@ class Layout:
             elif place.declaration != namesake.declaration:
                 yield place, tool, place.unusable or f"{namesake} is preferred"
 
-    def unread_splice_fields(self) -> list[Place]:
+    def _splice_lookalikes(self) -> Iterator[splice_names.Lookalike]:
         """The fields that look like scores of SpliceAI's, and are not read."""
         read = {name for field in self.splice_fields for name in map(str, field.places)}
         for field in self.splice_fields:
             read |= {f"{field.place.name}/{part}" for part in field.spec.largest_of}
         read |= {str(place) for field in self._every_field() for place in field.places}
-        others = (p for each in self.dialects[1:] for p in column_places(each, {}, {}))
-        return [
-            place
-            for place in (*self.places.all, *others)
-            if splice_names.looks_like_a_score(place)
-            and str(place) not in read
-            and not place.is_id_column
-        ]
+
+        def is_lookalike(place: Place) -> bool:
+            is_alike = splice_names.looks_like_spliceai(place.name, place.declaration)
+            return is_alike and str(place) not in read and not place.is_id_column
+
+        yield from map(splice_names.lookalike_at, filter(is_lookalike, self.places.all))
+        for dialect in self.dialects[1:]:
+            for column in filter(is_lookalike, column_places(dialect, {}, {})):
+                yield splice_names.lookalike_in_another_table(dialect, column)
 
     def _more_splice_fields(self, listed: list[ScoreField]) -> list[ScoreField]:
         """SpliceAI's fields under other names than the config's, unless it names just one."""

@@ -35,11 +35,11 @@ cdef class _Tool:
 cdef class ScoreReader:
     cdef readonly dict places
     cdef readonly tuple deciding, deciding_places
-    cdef object _layout
+    cdef object _layout, _splice_tool
     cdef CellCache _stated_in_entry
     cdef dict _lists, _stated_in
     cdef tuple _bins, _deltas_in_entry
-    cdef list _tools, _protein_tools, _ratios, _sums, _splice_fields
+    cdef list _tools, _protein_tools, _ratios, _sums, _splice_fields, _lookalikes
     cdef Py_ssize_t _splice_place, _splice_symbol
     cdef bint _in_entries, _has_lists
 

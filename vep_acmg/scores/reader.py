@@ -33,11 +33,11 @@ from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules import computed, ownership, splicing
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.ownership import CHANGES_AN_AMINO_ACID, UNDISPUTED, Standing, Subject
-from vep_acmg.rules.tools import SPLICE_TOOL
+from vep_acmg.rules.tools import SPLICE_TOOL, Tool
 from vep_acmg.rules.transcripts import ids_of
 from vep_acmg.scores.bands import ValueReader
 from vep_acmg.scores.layout import Layout
-from vep_acmg.scores.splicing import SpliceField, looked_up
+from vep_acmg.scores.splicing import SpliceField, looked_up, shows_high_score
 from vep_acmg.shortcuts import cached
 
 if TYPE_CHECKING:
@@ -60,16 +60,15 @@ class ScoreReader:
         layout: Layout,
         deciding: Collection[str],
         readers: Mapping[str, ValueReader],
+        splice_tool: Tool | None,  # With the cut-offs that tell a high score in a look-alike.
         unread: Collection[str] = (),  # Tools whose scores the caller sets.
     ) -> None:
         self.places = {tool: at for at, tool in enumerate(layout.fields) if tool in readers}
         self.deciding = tuple([tool for tool in self.places if tool in deciding])
         self.deciding_places = tuple([self.places[tool] for tool in self.deciding])
-        self._layout, self._lists, self._stated_in = (
-            layout,
-            layout.transcripts,
-            layout.stated_changes,
-        )
+        self._layout, self._splice_tool = layout, splice_tool
+        self._lists, self._stated_in = layout.transcripts, layout.stated_changes
+        self._lookalikes = layout.splice_lookalikes if layout.heeds_lookalikes else []
         self._stated_in_entry = _stated_by(*layout.stated_changes.get(True, ()))
         self._bins = tuple([readers[t].bins if t in readers else None for t in layout.fields])
 
@@ -105,9 +104,17 @@ class ScoreReader:
             self._read_tools(scores, transcript, gene, variant)
         if self._splice_fields:
             self._read_splicing(scores, transcript, gene, variant)
+        if self._lookalikes and self._has_high_lookalike(transcript, gene, variant):
+            scores.notes += (Note.SPLICE_UNTIED,)
         if self._ratios or self._sums:
             self._compute(scores, ())
         return scores
+
+    def _has_high_lookalike(self, transcript: Transcript, gene: Gene, variant: Variant) -> bool:
+        tool = self._splice_tool
+        return tool is not None and any(
+            shows_high_score(field, tool, transcript, gene, variant) for field in self._lookalikes
+        )
 
     def _read_tools(
         self, scores: ScoreRow, transcript: Transcript, gene: Gene, variant: Variant
@@ -247,12 +254,16 @@ class ScoreReader:
 
 
 class ScoreFileReader(ScoreReader):
-    """The same where there are score files: theirs, and the input's for the rest."""
+    """A reader that takes the score files' scores, and the input's for the rest."""
 
     def __init__(
-        self, layout: Layout, deciding: Collection[str], readers: Mapping[str, ValueReader]
+        self,
+        layout: Layout,
+        deciding: Collection[str],
+        readers: Mapping[str, ValueReader],
+        splice_tool: Tool | None,
     ) -> None:
-        ScoreReader.__init__(self, layout, deciding, readers)
+        ScoreReader.__init__(self, layout, deciding, readers, splice_tool)
         assert layout.lookup
         self._lookup, self._readers = layout.lookup, readers
         self._in_files = {
@@ -268,7 +279,7 @@ class ScoreFileReader(ScoreReader):
             tool for tool, field in layout.file_fields.items() if layout.fields[tool] is field
         ]
         unread += filter(ownership.outranks_the_input, found)
-        return ScoreReader(layout, self.deciding, self._readers, unread)
+        return ScoreReader(layout, self.deciding, self._readers, self._splice_tool, unread)
 
     def read(self, transcript: Transcript, gene: Gene, variant: Variant) -> ScoreRow:
         found: Mapping[str, Found] = {}

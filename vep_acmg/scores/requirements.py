@@ -40,11 +40,14 @@ def unread_fields(layout: Layout, policy: Policy) -> Iterator[str]:
 
 
 def unread_splice_fields(layout: Layout) -> Iterator[str]:
-    """A warning if a high SpliceAI score could stand in the input without barring BP4."""
-    if places := layout.unread_splice_fields():
+    """A warning of the fields that look like SpliceAI's, and so can earn no code."""
+    if names := ", ".join(field.name for field in layout.splice_lookalikes):
+        effect = "Check them before you rely on a BP4"
+        if layout.heeds_lookalikes:
+            effect = "A high score there only bars BP4"
         yield (
-            f"these look like SpliceAI's scores, but are not read: {', '.join(map(str, places))}. "
-            "Check them before you rely on a BP4, or list them under `tools: {SpliceAI: {fields}}`"
+            f"these look like SpliceAI's scores, but are not read: {names}. {effect}; to have "
+            "them read, list them under `tools: {SpliceAI: {fields}}`"
         )
 
 

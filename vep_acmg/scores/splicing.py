@@ -6,15 +6,15 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from vep_acmg.genetics.alleles import former_spellings, rewritten_spellings
-from vep_acmg.model import BAD, DOUBTFUL, NO_SCORE, NOTHING, Gene, Score, Transcript, Variant
+from vep_acmg.model import BAD, DOUBTFUL, NOTHING, Gene, Score, Transcript, Variant
 from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules import splicing
 from vep_acmg.rules.splicing import ANY_ALT, Attribution, Named
+from vep_acmg.rules.tools import Tool
 from vep_acmg.scores.bands import ValueReader
+from vep_acmg.scores.splice_names import Lookalike
 from vep_acmg.shortcuts import cached
 
-_LOST = Score("", "", NO_SCORE)
 _IN_ORDER = tuple(range(6))
 _is_numbers = re.compile(r"[-+.0-9eE&,]+").fullmatch
 
@@ -39,7 +39,7 @@ class SpliceField:
         self._attribution = cached(1)(self._attribute)
         self._plain_by_gene = cached(1)(self._read_plain_by_gene)
         self._plain_by_alt = cached(1)(self._read_plain_by_alt)
-        self._unpacked = cached(1)(self._unpack)
+        self._by_alt = cached(1)(self._unpack)
 
     def read(self, transcript: Transcript, gene: Gene, variant: Variant) -> Score:
         """The gene's score in this field."""
@@ -114,35 +114,15 @@ class SpliceField:
         """The items of a packed value. `is_this_alts` says whose a bare number is."""
         if _is_numbers(text):
             return [("" if is_this_alts else ANY_ALT, s) for _, s in self._listed([text], "")]
-        by_alt, gone, has_every_alt = self._unpacked(text, variant.locus.alt)
-        alt = variant.alt.upper()
-        formerly = former_spellings(variant.locus.ref.upper(), alt, gone)
-        if gone and not has_every_alt:
-            formerly += rewritten_spellings(alt, gone)
-        # A merge keeps the first ALT's items alone, and pads a deletion to a longer one's REF.
-        if variant.is_merged and alt not in by_alt:
-            formerly += [each for each in by_alt if each and alt.startswith(each)]
-        # An indel has many spellings: trimmed as VEP does, padded, or shifted in a repeat.
-        if len(alt) != len(variant.locus.ref) and alt not in by_alt:
-            trimmed = alt[1:] or "-"
-            if self._is_table and "," not in variant.locus.alt and by_alt.keys() == {trimmed}:
-                return by_alt[trimmed]
-            is_deletion = len(alt) < len(variant.locus.ref)
-            formerly += [each for each in gone if is_deletion or len(each) > 1 or each in alt]
-            formerly += [trimmed] if self._is_table and trimmed in by_alt else []
-        if formerly:
-            found = [named for each in (alt, "", *formerly) for named in by_alt.get(each, ())]
-            return [(ANY_ALT, score) for _, score in found]
-        found = [*by_alt.get(alt, ()), *by_alt.get("", ())]
-        # A merge keeps its first file's items alone, which only a table's entries would show.
-        is_lost = by_alt and not found and not self._has_table
-        return [(ANY_ALT, _LOST)] if is_lost else found
+        return splicing.scores_of_alt(
+            self._by_alt(text),
+            variant,
+            is_trimmed=self._is_table,
+            entries_name_alts=self._has_table,
+        )
 
-    def _unpack(self, text: str, alts: str) -> tuple[dict[str, list[Named]], set[str], bool]:
-        """The items by ALT, the ALTs that the record no longer has, and whether its own all occur.
-
-        An item of the wrong length is under no ALT, as it may be any's.
-        """
+    def _unpack(self, text: str) -> dict[str, list[Named]]:
+        """The items by ALT. One of the wrong length is under no ALT, as it may be any's."""
         by_alt: dict[str, list[Named]] = {}
         for packed in (each for each in text.split(",") if each not in self._field.missing):
             items = packed if self._is_table else packed.replace("&", "|")
@@ -153,26 +133,53 @@ class SpliceField:
                 alt, name, *deltas = [item[part] for part in self._parts]
                 named = name, broken or largest_of(self._values, deltas)
                 by_alt.setdefault("" if broken else alt.upper(), []).append(named)
-        own = {*alts.upper().split(",")}
-        return by_alt, by_alt.keys() - own - {""}, by_alt.keys() >= own - {"*"}
+        return by_alt
 
     def _broken(self, cells: list[str]) -> Score:
-        """What an item of the wrong length amounts to. Any of its numbers may be a score."""
-        is_high = any(splicing.is_high(self._values.read_one(cell)) for cell in cells)
-        # Joined, since a whole number alone would pass for a percentage, and here is a position.
-        if is_high or _shows_high_score(self._values, [" ".join(cells)]):
-            return DOUBTFUL
-        return replace(self._values.read_one("_".join(cells) + "_"), band=BAD)
+        """The score of an item of the wrong length."""
+        read, text = self._values.read_one, " ".join(cells).replace("?", ",")
+        score = splicing.if_misshapen([*map(read, cells)], text, self._values.scale.tool)
+        return score or replace(read("_".join(cells) + "_"), band=BAD)
+
+
+def shows_high_score(
+    field: Lookalike, tool: Tool, transcript: Transcript, gene: Gene, variant: Variant
+) -> bool:
+    """Whether a field that only looks like SpliceAI's has a high score for an allele in a gene."""
+    place = field.place
+    if place.field >= 0:
+        texts = {transcript[place.field], *(each[place.field] for each in gene.transcripts)}
+    elif field.width:
+        texts = set(_cells_like_scores(field, variant))
+    else:
+        texts = {variant.values.get(place.name, "")}
+    return any(_is_high_in_lookalike(text, tool) for text in texts if text)
+
+
+_is_high_in_lookalike = cached(1024)(splicing.high_scores_in_lookalike)
+
+
+def _cells_like_scores(field: Lookalike, variant: Variant) -> Iterator[str]:
+    """Those cells of a tag's items that may be scores, unless the item is another SNV's."""
+    other_alts = set(variant.locus.alt.upper().split(",")) - {variant.alt.upper()}
+    are_snvs = all(len(each) == 1 for each in (variant.locus.ref, variant.alt, *other_alts))
+    for item in re.split("[,\t]", variant.locus.info.get(field.place.name, "")):
+        cells = item.split("|")
+        if len(cells) != field.width:
+            yield item
+        elif not (are_snvs and field.allele >= 0 and cells[field.allele].upper() in other_alts):
+            yield from (cells[at] for at in field.scores)
 
 
 def largest_of(values: ValueReader, deltas: Sequence[str]) -> Score:
+    """The one score that the texts of the delta scores amount to."""
     largest = splicing.largest_delta([*map(values.read_one, deltas)], values.scale.bands[-2])
-    return DOUBTFUL if largest.band is BAD and _shows_high_score(values, deltas) else largest
-
-
-def _shows_high_score(values: ValueReader, texts: Sequence[str]) -> bool:
-    # A typed decimal comma has been made a question mark.
-    return any(splicing.high_scores_in(text.replace("?", ","), values.scale.tool) for text in texts)
+    if largest.band is BAD:
+        # A typed decimal comma has been made a question mark.
+        texts = (text.replace("?", ",") for text in deltas)
+        if any(splicing.high_scores_in(text, values.scale.tool) for text in texts):
+            return DOUBTFUL
+    return largest
 
 
 @cached(64)  # Most of a gene's rows have the same four zeros.

@@ -68,8 +68,6 @@ class SpliceNames(Struct, forbid_unknown_fields=True):
 
     deltas: list[str]
     largest: str
-    alike: str
-    no_score: str
 
 
 class Layouts(Struct, forbid_unknown_fields=True):

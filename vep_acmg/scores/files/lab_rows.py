@@ -4,7 +4,7 @@ A whole table and the few lines that an index leads to are both read here, and s
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -24,14 +24,27 @@ from vep_acmg.genetics.hgvs import (
     read_protein_change,
 )
 from vep_acmg.genetics.identity import read_transcript, unversioned
-from vep_acmg.io.cells import NUMBER, Columns, column_key, filled_text, plain_number
+from vep_acmg.io.cells import Columns, column_key, filled_text, plain_cell, plain_number
 from vep_acmg.io.tables import Table
 from vep_acmg.readers.mane import read_mane_proteins
 from vep_acmg.rules.ownership import RowKey
-from vep_acmg.rules.splicing import ANY_ALT, high_scores_in
+from vep_acmg.rules.splicing import ANY_ALT, high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.bands import Scale
 from vep_acmg.scores.files.base import PLACE, layouts
+from vep_acmg.scores.files.headings import (
+    ColumnScale,
+    is_aside,
+    is_further_isoform,
+    is_largest_delta,
+    is_protein,
+    is_transcript,
+    isoforms_in,
+    splice_site_of,
+    unheaded_after,
+    why_unheaded,
+)
+from vep_acmg.scores.splice_names import looks_like_spliceai
 
 _CHANGES = ("protein_change", "coding_change", "any_name")
 _POSITION = re.compile(r"\d{1,10}(?:\.0)?|\d{1,3}(?:([,. '\xa0\u202f])\d{3})(?:\1\d{3})*", re.ASCII)
@@ -40,12 +53,6 @@ _LIKE_A_CHANGE = re.compile(r"(?i)\b[cp]\.|\b[a-z]{1,3}\d+[a-z*=]|(?<![\w.:-])\d
 _BUILD = re.compile(r"(?i)(?:GRCh3[78](?:\.p\d+)?|hg19|hg38)(?: ?/ ?\w+| \(\w+\))?")
 _CODING_CHANGE = re.compile(r"(?:\S+:)?c\.[-*\d]\S+")
 _PROTEIN_NAME = re.compile(r"(?<![\w.])p\.\(?([A-Za-z]{1,3}\d+[^\s(),;]+)")
-_NO_HEADING = re.compile(r"(?:Unnamed: \d+|\.\.\.\d+)?")  # As pandas and R fill it in, too.
-# Headings of what is not the row's own variant as it now stands.
-_ASIDE = re.compile(
-    "note|comment|remark|source|origin|lift|legacy|old|previous|former|other|second|alias"
-    "|nearby|pm5|ps1"
-)
 _SITES = 4  # Acceptor gain and loss, and donor gain and loss.
 
 Deltas = tuple[str, Sequence[str]]  # SpliceAI's scores, under any name for their gene.
@@ -78,7 +85,7 @@ class LabColumns:
                 unread.append(at)
         self.has_splicing = any([*self._deltas, self._largest])
         self._check()
-        self._alike = [at for at in unread if may_be_spliceais(self._names[at])]
+        self._alike = [at for at in unread if looks_like_spliceai(self._names[at])]
         self.has_splicing |= bool(self._alike)
         self.warnings = list(self._splice_warnings())
         known = {*self.tools.values(), *self._largest, *chain(*self._deltas, *self.keys.values())}
@@ -87,6 +94,8 @@ class LabColumns:
         self._unnamed = [
             at for at, name in enumerate(self._names) if at not in known and not is_aside(name)
         ]
+        self._may_name_isoforms = [*self._unnamed, *self.keys["any_name"]]
+        self._scales: dict[str, ColumnScale] = {}  # By tool.
 
     def builds(self, table: Table) -> set[str]:
         """The builds that the rows state."""
@@ -106,6 +115,12 @@ class LabColumns:
         others = [filled_text(cells[at]) for at in self._unnamed]
         if not self.keys["transcript"]:
             said["transcript"] = list(filter(is_transcript, others))
+        said["any_name"] = [each for each in said["any_name"] if not is_protein(each)]
+        said["isoform"] = [
+            isoform
+            for at in self._may_name_isoforms
+            for isoform in isoforms_in(filled_text(cells[at]), self._names[at])
+        ]
         if not (self.keys["coding_change"] or self.is_by_position):
             said["coding_change"] = list(filter(_CODING_CHANGE.fullmatch, others))
         if self.is_by_position and not (self.keys["protein_change"] or said["old_amino_acid"]):
@@ -161,6 +176,7 @@ class LabColumns:
         scores = [self._scores(table, tool) for tool in self.tools]
         deltas = [[table.numbers(self._names[at]) for at in site] for site in self._deltas]
         ids = table.gene_ids()
+        self._refuse_percentages(table)
         for number, (line, cells) in enumerate(table.rows.items()):
             said = self._said(cells)
             own = [column[number] for column in scores]
@@ -173,6 +189,23 @@ class LabColumns:
                     yield LabRow(self._key(said, ids[number]), own, splicing)
             except ValueError as error:
                 raise DataError(f"{table.name}, line {line}: {error}") from None
+
+    def _refuse_percentages(self, table: Table) -> None:
+        """Refuses a score that may be a percentage. The rows that are read first show the scale."""
+        places = {tool: [at] for tool, at in self.tools.items()}
+        places[SPLICE_TOOL] = [*self._largest, *chain(*self._deltas)]
+        for tool, columns in places.items():
+            if not columns or not self._policy.default.tools[tool].is_fraction:
+                continue
+            by_line = {
+                line: [plain_cell(row[at]) for at in columns] for line, row in table.rows.items()
+            }
+            if tool not in self._scales:
+                headings = [self._names[at] for at in columns]
+                self._scales[tool] = ColumnScale(headings, chain(*by_line.values()))
+            for line, numbers in by_line.items():
+                if problem := self._scales[tool].why_unusable(numbers):
+                    raise DataError(f"{table.name}, line {line}: {problem}")
 
     def _scores(self, table: Table, tool: str) -> list[str]:
         column = self._names[self.tools[tool]]
@@ -201,7 +234,8 @@ class LabColumns:
             found.append((name, numbers if is_whole else [*numbers, "."]))
         tool = self._policy.default.tools[SPLICE_TOOL]
         for at in self._alike:
-            found += [(ANY_ALT, [high]) for high in high_scores_in(filled_text(cells[at]), tool)]
+            high = high_scores_in_lookalike(filled_text(cells[at]), tool)
+            found += [(ANY_ALT, [score]) for score in high]
         return found
 
     def _key(self, said: Mapping[str, list[str]], gene_ids: list[str]) -> RowKey:
@@ -258,7 +292,9 @@ class _Names:
         listed = [read_transcript(word) or unversioned(word) for word in words]
         # The changes are numbered on the transcript that their own names have.
         named = list(filter(None, map(read_transcript, self._accessions)))
-        self.transcripts = [each for each in named if "P" not in each] or listed or named
+        isoforms = [*filter(is_further_isoform, self._accessions), *said["isoform"]]
+        proteins = named or [read_transcript(each) or each for each in isoforms]
+        self.transcripts = [each for each in named if "P" not in each] or listed or proteins
 
     def _read(self, text: str) -> bool:
         protein, coding = read_protein_change(text), None
@@ -273,6 +309,8 @@ class _Names:
             if name.gene != text and _is_a_change(name.gene):
                 if not self._read(name.gene):
                     return False
+            elif is_protein(name.gene):
+                self._accessions.append(name.gene)
             elif name.coding or protein:
                 self.genes += filter(None, [name.gene])
             self._accessions += [name.transcript, name.isoform]
@@ -307,54 +345,12 @@ def _tool_of(column: str, policy: Policy) -> str:
     return policy.names.find(column) or ""
 
 
-def splice_site_of(column: str) -> int | None:
-    """The place among SpliceAI's four delta scores of the one that a heading names."""
-    key, patterns = _splice_key(column), layouts().table_splicing.deltas
-    return next((site for site, each in enumerate(patterns) if re.fullmatch(each, key)), None)
-
-
-def is_largest_delta(column: str) -> bool:
-    return bool(re.fullmatch(layouts().table_splicing.largest, _splice_key(column)))
-
-
-def may_be_spliceais(column: str) -> bool:
-    """Whether a heading that is not known is like that of a score of SpliceAI's."""
-    words, key = layouts().table_splicing, _splice_key(column)
-    return bool(re.search(words.alike, key)) and not re.search(words.no_score, key)
-
-
-def unheaded_after(places: Iterable[int], names: Sequence[str]) -> dict[int, str]:
-    """The columns across which these columns' headings may have been merged, with the heading."""
-    found = {}
-    for place in places:
-        for at in range(place + 1, len(names)):
-            if not _NO_HEADING.fullmatch(names[at]):
-                break
-            found[at] = names[place]
-    return found
-
-
-def why_unheaded(unheaded: Mapping[int, str], cells: Sequence[str]) -> str:
-    """The reason why a tool's first column may not hold its score; empty if there is none."""
-    for at, heading in unheaded.items():
-        if NUMBER.fullmatch(number := filled_text(cells[at])):
-            return (
-                f"{number} has no heading, and may be one of several scores under '{heading}'; "
-                "give each column a heading of its own, such as DS_AG, DS_AL, DS_DG and DS_DL"
-            )
-    return ""
-
-
-def is_aside(column: str) -> bool:
-    return bool(_ASIDE.search(column.lower()))
-
-
-def is_transcript(cell: str) -> bool:
-    return bool(re.fullmatch(r"(?:[NX]M_|ENST)\d+(?:\.\d+)?", cell))
-
-
-def _splice_key(column: str) -> str:
-    return re.sub("[^a-z0-9]", "", column.lower().replace("\N{GREEK SMALL LETTER DELTA}", "delta"))
+def holds_scores(column: str, policy: Policy) -> bool:
+    """Whether a heading is that of a tool's numbers, or looks like that of SpliceAI's."""
+    tool = _tool_of(column, policy)
+    if tool:
+        return not Scale(policy.default.tools[tool]).categorical
+    return splice_site_of(column) is not None or looks_like_spliceai(column)
 
 
 def _unpacked(text: str, alt: str) -> Iterator[Deltas]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from vep_acmg.config.policy import Policy
@@ -29,7 +30,7 @@ from vep_acmg.scores.files.base import (
     layouts,
     splice_text,
 )
-from vep_acmg.scores.files.lab_rows import LabColumns, LabRow, plain_contig
+from vep_acmg.scores.files.lab_rows import LabColumns, LabRow, holds_scores, plain_contig
 from vep_acmg.shortcuts import cached
 
 KIND = "lab table"
@@ -137,10 +138,13 @@ class _LabFile(ScoreFile):
 
 
 class LabTable(_LabFile):
+    """A table that is held in memory."""
+
     def __init__(self, path: Path, header: str, policy: Policy) -> None:
         roles = layouts().table
         marks = ("position", "protein_change", "coding_change", "any_name")
-        table = read_table(path, [name for role in marks for name in roles[role]])
+        headings = [name for role in marks for name in roles[role]]
+        table = read_table(path, headings, holds_scores=partial(holds_scores, policy=policy))
         super().__init__(path, table.columns, policy)
         self._doubts += table.warnings
         has_owners = self._layout.keys["gene"] or self._layout.keys["transcript"]
@@ -206,6 +210,8 @@ def _places(protein: ProteinChange | None, coding: CodingChange | None) -> list[
 
 
 class IndexedLabTable(_LabFile):
+    """A large table by position, whose rows are found through its tabix index."""
+
     def __init__(
         self, path: Path, tabix: Tabix, header: str, names: Columns, policy: Policy
     ) -> None:

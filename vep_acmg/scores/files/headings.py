@@ -1,0 +1,108 @@
+"""What the headings and cells of a lab's table of scores, or of variants to judge, may mean."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from vep_acmg.genetics.identity import PROTEIN_ID
+from vep_acmg.io.cells import NUMBER, filled_text
+from vep_acmg.rules.tools import may_be_percentage, share_of_percentages
+from vep_acmg.scores.files.base import layouts
+from vep_acmg.scores.splice_names import squeezed
+
+_NO_HEADING = re.compile(r"(?:Unnamed: \d+|\.\.\.\d+)?")  # As pandas and R fill it in, too.
+# Headings of what is not the row's own variant as it now stands.
+_ASIDE = re.compile(
+    "note|comment|remark|source|origin|lift|legacy|old|previous|former|other|second|alias"
+    "|nearby|pm5|ps1"
+)
+_PROTEIN = re.compile(rf"{PROTEIN_ID}(?:\.\d+)?")
+_UNIPROT = re.compile(
+    r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\.\d+)?(?:-(\d+))?"
+)
+# Under any other heading, P12345-2 may well be a patient.
+_OF_PROTEINS = re.compile("(?i)prot|swiss|trembl|isoform|accession|entry|peptide")
+
+
+def splice_site_of(column: str) -> int | None:
+    """The place among SpliceAI's four delta scores of the one that a heading names."""
+    key, patterns = squeezed(column), layouts().table_splicing.deltas
+    return next((site for site, each in enumerate(patterns) if re.fullmatch(each, key)), None)
+
+
+def is_largest_delta(column: str) -> bool:
+    return bool(re.fullmatch(layouts().table_splicing.largest, squeezed(column)))
+
+
+def unheaded_after(places: Iterable[int], names: Sequence[str]) -> dict[int, str]:
+    """The columns across which these columns' headings may have been merged, with the heading."""
+    found = {}
+    for place in places:
+        for at in range(place + 1, len(names)):
+            if not _NO_HEADING.fullmatch(names[at]):
+                break
+            found[at] = names[place]
+    return found
+
+
+def why_unheaded(unheaded: Mapping[int, str], cells: Sequence[str]) -> str:
+    """The reason why a tool's first column may not hold its score; empty if there is none."""
+    for at, heading in unheaded.items():
+        if NUMBER.fullmatch(number := filled_text(cells[at])):
+            return (
+                f"{number} has no heading, and may be one of several scores under '{heading}'; "
+                "give each column a heading of its own, such as DS_AG, DS_AL, DS_DG and DS_DL"
+            )
+    return ""
+
+
+def is_aside(column: str) -> bool:
+    return bool(_ASIDE.search(column.lower()))
+
+
+def is_transcript(cell: str) -> bool:
+    return bool(re.fullmatch(r"(?:[NX]M_|ENST)\d+(?:\.\d+)?", cell))
+
+
+def is_protein(text: str) -> bool:
+    """Whether it is a protein's id, in RefSeq, Ensembl or UniProt."""
+    return bool(_PROTEIN.fullmatch(text) or _UNIPROT.fullmatch(text))
+
+
+def is_further_isoform(text: str) -> bool:
+    """Whether it is the id of a UniProt isoform other than the first, such as P04637-2."""
+    found = _UNIPROT.fullmatch(text)
+    return bool(found and found[1] not in (None, "1"))
+
+
+def isoforms_in(cell: str, heading: str) -> list[str]:
+    """The isoforms that a cell names, if it has only proteins' ids.
+
+    A UniProt entry or its first isoform stands for the gene's usual protein, and so names none.
+    """
+    words = re.findall(r"[^\s,;|&]+", cell.upper())
+    if not all(map(is_protein, words)):
+        return []
+    has_first = any(word.endswith("-1") for word in words)
+    further = list(filter(is_further_isoform, words))
+    if further and not has_first and _OF_PROTEINS.search(heading):
+        return [*filter(_PROTEIN.fullmatch, words), *further]
+    return list(filter(_PROTEIN.fullmatch, words))
+
+
+class ColumnScale:
+    """Whether the columns of a tool whose scores run from 0 to 1 seem to have percentages."""
+
+    def __init__(self, headings: Sequence[str], numbers: Iterable[str]) -> None:
+        self._heading = headings[0]
+        is_said = any(re.search("(?i)%|per ?cent|pct", heading) for heading in headings)
+        self._share = 1.0 if is_said else share_of_percentages(numbers)
+
+    def why_unusable(self, numbers: Iterable[str]) -> str:
+        """The reason why one of a row's numbers is no score; empty if there is none."""
+        for number in numbers:
+            if may_be_percentage(number, self._share):
+                return (
+                    f"'{self._heading}' seems to have percentages, so {number} may mean {number}%; "
+                    "write every score as a fraction from 0 to 1, under the tool's name alone"
+                )
+        return ""
