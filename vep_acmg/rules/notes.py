@@ -239,7 +239,7 @@ class Note(StrEnum):
     )
     SPLICE_UNTIED = (
         "splice_untied",
-        "A high SpliceAI score is incomplete or may be another gene's. It only rules out BP4.",
+        "A high splice score may be incomplete, another gene's or a look-alike, and only bars BP4.",
         "Look up all four SpliceAI scores of this allele in {gene}.",
     )
     TRANSCRIPT_NOT_FOUND = (
