@@ -252,8 +252,15 @@ def test_an_empty_field_does_not_serve_a_gene(cli):
         vcf(("1 100 G A", entry(REVEL="0.9")), more=["REVEL", "BayesDel_noAF_score"])
     )
     Path("genes.txt").write_text("BRCA1")
-    report = cli("inspect", "in.vcf", "-c", "clingen-vcep", "--genes", "genes.txt").out
+    report = cli("inspect", "in.vcf", "-c", "clingen-vcep", "--genes", "genes.txt", "--all").out
     assert "BayesDel (no missense record has one)" in report
+
+
+def test_a_list_of_genes_fits_a_screen_too(cli):
+    trio, panel = (ROOT / "test_data" / name for name in ("trio.vcf", "panel.txt"))
+    lines = cli("inspect", trio, "-c", "clingen-vcep", "--genes", panel).out.splitlines()
+    assert len(lines) <= 24
+    assert "MaxEntScan_ratio (USH2A)" in " ".join(lines) and "--all" in lines[-1]
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from vep_acmg.readers.gene_list import GeneList
 
 WIDTH, _HEIGHT = 100, 24
+_MOST_NAMED = 3  # More genes than this are only counted.
 _TROUBLE = {
     **ADVICE,
     Note.MALFORMED_ENTRY: "an entry that does not fit the header, whose scores are not read",
@@ -95,14 +96,14 @@ class Verdict:
             tools = self._tool_table(self._layout.fields)
             return _joined(head, advice, tools, ignored, list(self._unserved_in_full()))
         tools = self._tools_in_brief()
-        # What is asked for with --genes is given whole, even if it overruns the screen.
-        unserved = [] if self._genes else self._unserved_in_brief()
+        unserved = list(self._unserved_in_full())
+        is_cut = bool(self._unserved) and _height(_joined(head, tools, unserved, advice)) >= _HEIGHT
+        if is_cut:
+            unserved = self._unserved_in_brief()
         shown = len(advice)
         while shown > 1 and _height(_joined(head, tools, unserved, advice[:shown])) >= _HEIGHT:
             shown -= 1
-        if self._genes:
-            unserved = list(self._unserved_in_full())
-        closing = [*advice[:shown], *self._left_out(len(advice) - shown)]
+        closing = [*advice[:shown], *self._left_out(len(advice) - shown, is_cut)]
         return _joined(head, tools, unserved, closing)
 
     def _is_empty(self, tool: str) -> bool:
@@ -148,7 +149,7 @@ class Verdict:
             whose = (
                 f"{len(genes):,} of the listed genes" if self._genes else f"{len(genes):,} genes"
             )
-            if len(genes) <= 3:
+            if len(genes) <= _MOST_NAMED:
                 whose = ", ".join(sorted(genes))
             yield _bullet(f"some codes in {whose} need a score that the file lacks")
 
@@ -245,7 +246,8 @@ class Verdict:
         items = []
         for tool in self._unserved:
             genes = self._genes_needing(tool)
-            items.append(f"{tool} ({genes[0] if len(genes) == 1 else f'{len(genes):,} genes'})")
+            whose = ", ".join(genes) if len(genes) <= _MOST_NAMED else f"{len(genes):,} genes"
+            items.append(f"{tool} ({whose})")
         return [_listing("Lacking for genes' own rules:", items)] if items else []
 
     def _unserved_in_full(self) -> Iterator[str]:
@@ -306,15 +308,15 @@ class Verdict:
         if setting := requirements.waiver(self._policy, tool):
             yield f"to judge only the genes that have a rule, configure: {setting}"
 
-    def _left_out(self, advice: int) -> list[str]:
+    def _left_out(self, advice: int, needs_are_cut: bool) -> list[str]:
         """The line that says what --all would add."""
         parts = [f"more advice ({advice})"] if advice else []
         if self._layout.fields.keys() - {*self._policy.chosen_tools(), SPLICE_TOOL}:
             parts.append("each tool's field")
         if ignored := len(self._inspection.ignored):
             parts.append(f"the ignored fields ({ignored:,})")
-        if self._unserved and not self._genes:
-            parts.append("each gene's needs")
+        if needs_are_cut:
+            parts.append("each gene's needs, and how to get them")
         return [f"--all adds {'; '.join(parts)}."] if parts else []
 
 
