@@ -26,6 +26,7 @@ cdef class AlleleCall:
     cdef readonly list genes
     cdef readonly str gene
     cdef readonly object decision
+    cdef readonly tuple without_a_say
 
 @cython.final
 cdef class Engine:
@@ -55,7 +56,9 @@ cdef CellCache _has_expert_panel
 cdef list _NONE_NAMED
 cdef bint _gates_are_on
 
-cdef AlleleCall _combine_genes(Variant variant, list[GeneCall] judged, list unjudged)
+cdef AlleleCall _combine_genes(
+    Variant variant, list[GeneCall] judged, list unjudged, tuple[str, ...] without_a_say
+)
 cdef object _traits_of(Transcript transcript, list[Transcript] named)
 cdef list _rule_and_traits(object rule, Gene gene, list[Transcript] named)
 cdef list _having(object wanted, Gene gene, list[Transcript] named)

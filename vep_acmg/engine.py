@@ -77,12 +77,18 @@ class AlleleCall:
     """The call on one ALT, and those in each of its judged genes."""
 
     def __init__(
-        self, variant: Variant, genes: list[GeneCall], gene: str, decision: Decision
+        self,
+        variant: Variant,
+        genes: list[GeneCall],
+        gene: str,
+        decision: Decision,
+        without_a_say: tuple[str, ...] = (),
     ) -> None:
         self.variant = variant
         self.genes = genes
         self.gene = gene  # The gene that the decision speaks of.
         self.decision = decision
+        self.without_a_say = without_a_say  # The genes that are bystanders or readthroughs.
 
 
 class Engine:
@@ -145,6 +151,7 @@ class Engine:
             return self._judge_untied(variant)
         judged: list[GeneCall] = []
         unjudged: list[Situation] = []
+        without_a_say: tuple[str, ...] = ()
         gene: Gene
         for gene in variant.genes.values():
             rule = self._rule_for(gene, variant)
@@ -154,8 +161,9 @@ class Engine:
             elif outcome is not None:
                 if genes.is_bystander(gene, outcome, rule, has_expert_panel):
                     outcome = genes.as_bystander(outcome)
+                    without_a_say += (gene.name,)
                 unjudged.append(outcome)
-        return _combine_genes(variant, judged, unjudged) if judged else None
+        return _combine_genes(variant, judged, unjudged, without_a_say) if judged else None
 
     def judge_transcript(self, variant: Variant, gene: Gene, transcript: str) -> GeneCall | None:
         """The call on one of a gene's transcripts, as if it were the principal one."""
@@ -274,7 +282,10 @@ def _decide(
 
 
 def _combine_genes(
-    variant: Variant, judged: list[GeneCall], unjudged: list[Situation]
+    variant: Variant,
+    judged: list[GeneCall],
+    unjudged: list[Situation],
+    without_a_say: tuple[str, ...],
 ) -> AlleleCall:
     """Step 7: one decision for the allele's overlapping genes."""
     call: GeneCall = judged[0]
@@ -291,6 +302,8 @@ def _combine_genes(
             with_a_say = [each for each in with_a_say if each not in bystanders]
             for call in bystanders:
                 unjudged.append(genes.as_bystander(call.decision.case.situation))
+        if len(with_a_say) < len(judged):
+            without_a_say += (*ignored, *[each.gene for each in bystanders])
     decisions = []
     for call in with_a_say:
         decisions.append(call.decision)
@@ -298,7 +311,7 @@ def _combine_genes(
     for index, call in enumerate(with_a_say):
         call.decision = own[index]
     call = with_a_say[at]
-    return AlleleCall(variant, judged, call.gene, decision)
+    return AlleleCall(variant, judged, call.gene, decision, without_a_say)
 
 
 def _bystanders(variant: Variant, judged: list[GeneCall]) -> list[GeneCall]:

@@ -125,6 +125,41 @@ def test_the_outcome_is_capped_as_the_call_would_be(cli, write_vcf):
     assert "would get BP4_Supporting." in row["Check"]
 
 
+LONG_NON_CODING = {
+    "SYMBOL": "LINC1",
+    "Gene": "ENSG04",
+    "Feature": "ENST04",
+    "BIOTYPE": "lncRNA",
+    "Consequence": "non_coding_transcript_exon_variant",
+}
+DECAYING = LONG_NON_CODING | {
+    "BIOTYPE": "nonsense_mediated_decay",
+    "Consequence": "missense_variant&NMD_transcript_variant",
+}
+READTHROUGH = {"SYMBOL": "GENE1-GENE4", "Gene": "ENSG04", "Feature": "ENST04", "Amino_acids": "R/H"}
+RULE_FOR_LINC1 = "genes: {LINC1: {max_strength: {PP3: Moderate}}}"
+
+
+@pytest.mark.parametrize(
+    ("third", "rule", "named"),
+    [
+        (LONG_NON_CODING, "name: Lab", "GENE2"),
+        (DECAYING, "name: Lab", "GENE2"),
+        (READTHROUGH, "name: Lab", "GENE2"),
+        (LONG_NON_CODING | {"SYMBOL": "TERC"}, "name: Lab", "GENE2 and TERC"),
+        (LONG_NON_CODING, RULE_FOR_LINC1, "GENE2 and LINC1"),
+    ],
+    ids=["bystander", "judged bystander", "readthrough", "small RNA", "gene with a rule"],
+)
+def test_only_the_genes_that_withhold_a_bp4_are_named(cli, write_vcf, third, rule, named):
+    in_utr = OTHER_GENE | {"Consequence": "3_prime_UTR_variant"}
+    vcf = write_vcf([{"REVEL": "0.1", "Amino_acids": "R/H"}, in_utr, third])
+    row = cli("table", vcf, *config(rule)).rows[0]
+    assert f"in an exon of {named}, and has no score there" in row["Reason"]
+    assert row["Check"].startswith(Note.EXONIC_IN_OTHER_GENE.check.format(others=named))
+    assert row["Check"] in cli("explain", vcf, "GENE1", *config(rule)).words
+
+
 def test_the_other_gene_is_named_though_the_gene_list_leaves_it_out(cli, write_vcf):
     stop_lost = OTHER_GENE | {"Consequence": "stop_lost"} | splice("0")
     vcf = write_vcf([{"REVEL": "0.1", "SYMBOL": "CFTR"} | splice("0"), stop_lost])

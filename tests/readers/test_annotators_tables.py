@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -101,6 +102,14 @@ def test_score_files_serve_a_table(tmp_path):
     other_build = f"{TOP}## assembly version GRCh37.p13\n"
     file = revel(tmp_path, "1 1 9 G A R H 0.8 ENST1")
     assert "input is on GRCh37" in refusal(table(NAMES, top=other_build), *scoring(file))
+
+
+def test_inspect_fails_on_a_table_whose_rows_were_sorted_apart(cli):
+    first, second = two_alleles(9), two_alleles(20)
+    Path("in_order.txt").write_bytes(table(NAMES, *first, *second))
+    Path("apart.txt").write_bytes(table(NAMES, *first[:2], *second, *first[2:]))
+    cli("inspect", "in_order.txt", expect=0)
+    assert "not next to each other" in cli("inspect", "apart.txt", expect=1).err
 
 
 def test_annovar(tmp_path):

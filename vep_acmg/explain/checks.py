@@ -350,6 +350,7 @@ def withholding_genes(call: GeneCall, allele: AlleleCall) -> tuple[Note | None, 
     names = [
         (gene.name or "a gene with no name") + _if_null_only_on_minor(note, gene, judged)
         for gene in allele.variant.genes.values()
+        if gene.name not in allele.without_a_say
         if doubts.is_bar_to_bp4(note, gene, judged.get(gene.name))
     ]
     return note, _some(names) or _UNNAMED[note]

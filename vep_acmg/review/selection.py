@@ -190,7 +190,9 @@ class Selection:
         for call in calls:
             genes = [gene for gene in call.genes if (call.variant.alt, gene.gene) in shown]
             if genes:
-                kept.append(AlleleCall(call.variant, genes, call.gene, call.decision))
+                kept.append(
+                    AlleleCall(call.variant, genes, call.gene, call.decision, call.without_a_say)
+                )
         return kept
 
     def unjudged_gene(self, record: Record, entry: list[str]) -> Gene | None:

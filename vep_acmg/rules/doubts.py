@@ -241,7 +241,10 @@ def situations_in(gene: Gene, decision: Decision | None) -> list[Situation]:
 
 
 def is_bar_to_bp4(note: Note, gene: Gene, decision: Decision | None) -> bool:
-    """Whether a person should look at this gene, where step 7 withheld a BP4 with this note."""
+    """Whether a person should look at this gene, where step 7 withheld a BP4 with this note.
+
+    It is asked only of the genes that had a say there, which no bystander or readthrough has.
+    """
     if note is Note.REVIEW_IN_OTHER_GENE:
         return bool(decision and genes.may_harm(decision))
     if not may_be_judged(gene.traits()):
