@@ -1,5 +1,6 @@
 description: ClinGen expert panels' own PP3/BP4 rules, for the genes that have one (registry of 2026-11-17)
 registry_date: 2026-11-17
+# For GN006 to GN025, the "instructions to use" and the transcripts are from the registry's PDFs of that day.
 
 # Tools that only panels use. A field of another name is given as `tools: {AlignGVGD: {field: NAME}}`.
 tools:
@@ -23,6 +24,7 @@ tools:
     fields: [HCI_prior]
     vep: --custom file=FILE,format=vcf,type=exact,short_name=HCI,fields=prior, with the priors
       from hci-priors.hci.utah.edu
+  # A donor site runs from an exon's last 3 bases to +6, and an acceptor from -20 to an exon's first 3.
   MaxEntScan_ref:
     scope: transcript
     source: the strength of the native splice site

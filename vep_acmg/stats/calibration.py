@@ -248,7 +248,10 @@ class WeightedSum:
 
 
 def weigh(rows: LabelledRows, weighting: Weighting = "logistic", seed: int = 0) -> WeightedSum:
-    """The columns' weighted sum. Fitted weights flatter their own variants, so are out of fold."""
+    """The columns' weighted sum. Fitted weights flatter their own variants, so are out of fold.
+
+    Under equal weights, a score that falls with pathogenicity, such as SIFT, is subtracted.
+    """
     # Sorted, so that the rows' order has no effect.
     ordered = sorted(zip(rows.genes, rows.scores, rows.labels, strict=True))
     labels = np.array([label for *_, label in ordered], bool)

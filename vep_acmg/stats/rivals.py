@@ -104,7 +104,8 @@ def vote_rates(variants: Sequence[LabelledVariant], consensus: Consensus) -> lis
 def rank_rules(labelled: Labelled, tools: Sequence[str] = (), seed: int = 0) -> list[RankedRule]:
     """Every allowed m-of-n rule of up to five of the tools, the best first.
 
-    Rules are ranked on half of the genes, and the other half is held out.
+    Rules are ranked on half of the genes, and the other half is held out. Splicing and vetoes
+    play no part.
     """
     variants = labelled.variants
     tools = _candidates(labelled, tools)

@@ -77,7 +77,10 @@ def read_labelled(
     gene_column: str | None = None,
     assume_missense: bool = False,
 ) -> Labelled:
-    """Read a table or a VCF, which `-` takes from stdin. The default policy is REVEL alone."""
+    """Read a table or a VCF, which `-` takes from stdin. The default policy is REVEL alone.
+
+    A cell may hold a score for each transcript, as in `0.7;.;0.9`. All must then meet a cut-off.
+    """
     policy = policy or load_policy()
     name = "stdin" if path == "-" else str(path)
     with NamedTemporaryFile() as copy:
