@@ -1,4 +1,8 @@
 # Adds vep-acmg and its plugin to Ensembl's VEP image. See docs/install.md.
+# In this example, vep_data has VEP's cache and the files, and the user vep can write to it:
+#   docker run --rm -v "$HOME/vep_data:/data" vep-with-acmg \
+#       vep -i in.vcf -o out.vcf --vcf --offline --assembly GRCh38 --mane --canonical --safe \
+#       --plugin REVEL,file=/data/revel.tsv.gz --plugin ACMG_PP3_BP4
 ARG VEP_RELEASE=release_115.2
 FROM mambaorg/micromamba:2 AS micromamba
 FROM ensemblorg/ensembl-vep:${VEP_RELEASE}

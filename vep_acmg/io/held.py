@@ -13,7 +13,7 @@ from vep_acmg._native.lines import Record
 from vep_acmg.rules import codons
 from vep_acmg.rules.codons import Change, Ends
 
-MOST_IN_MEMORY = 8  # Chunks. The rest wait in temporary files.
+MOST_IN_MEMORY = 8  # Chunks. The rest wait in temporary files, under TMPDIR.
 _FILE_SIZE = 1 << 28
 
 W = TypeVar("W")

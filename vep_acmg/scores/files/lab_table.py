@@ -210,7 +210,10 @@ def _places(protein: ProteinChange | None, coding: CodingChange | None) -> list[
 
 
 class IndexedLabTable(_LabFile):
-    """A large table by position, whose rows are found through its tabix index."""
+    """A large table by position, whose rows are found through its tabix index.
+
+    A fault is found only among its first `SAMPLE_LINES` rows, and those that are looked up.
+    """
 
     def __init__(
         self, path: Path, tabix: Tabix, header: str, names: Columns, policy: Policy
