@@ -5,7 +5,7 @@ import pytest
 from made_up_files import DBNSFP, details, entry, indexed, large, refusal, revel, scoring, vcf
 from support import DATA, needs_data, read_tsv, run
 
-from vep_acmg import DataError, RecordJudge, load_config
+from vep_acmg import DataError, RecordJudge, judge_scores, load_config
 
 TP53 = entry("ENST00000269305", SYMBOL="TP53")
 ONE = vcf(("17 7675088 C T", TP53))
@@ -348,6 +348,15 @@ def test_a_proteins_id_is_heeded_in_a_column_of_its_own(saved, heading, cell, co
         ("17 7675088 C T", TP53 | {"HGVSp": "ENSP00000269305.4:p.Arg175His"}), more=["HGVSp"]
     )
     assert details(text, *scoring(table))[0]["Code"] == code
+
+
+@pytest.mark.parametrize(
+    ("isoform", "code"), [("P04637", "PP3_Strong"), ("P04637-1", "PP3_Strong"), ("P04637-2", None)]
+)
+def test_a_further_isoform_is_not_that_of_a_typed_change(saved, isoform, code):
+    table = saved(f"gene,protein_change,UniProt,REVEL\nTP53,R175H,{isoform},0.95\n")
+    policy = load_config(scores=table)
+    assert judge_scores({}, "TP53", change="R175H", policy=policy).code == code
 
 
 def test_a_zero_may_stand_before_a_count(saved):

@@ -67,6 +67,7 @@ def earlier_points(cells: Mapping[str, str], signed_columns: Collection[str]) ->
 
 
 def agreement(points: int, earlier: Collection[int]) -> Agreement:
+    """`earlier` has each number that the call may stand for: a bare Moderate is 2 or 3 points."""
     if points in earlier:
         return Agreement.YES
     return Agreement.DIRECTION if points * min(earlier) > 0 else Agreement.NO

@@ -323,9 +323,11 @@ def fit_of(row: RowKey, transcript: Transcript, gene: Gene) -> Fit | None:
     by_id = _transcripts_by_id(gene)
     if named := [by_id[each] for each in row.transcripts if each in by_id]:
         return next(_fits_on(row, named), None)
-    if row.allele and all(map(read_transcript, row.transcripts)):
+    if not all(map(read_transcript, row.transcripts)):  # Such as a further UniProt isoform.
+        return None
+    if row.allele:
         return Fit(is_own=False, is_named=False, has_same_bases=True)
-    if not row.allele and not transcript.feature:  # It was typed with no transcript.
+    if not transcript.feature:  # It was typed with no transcript, which may be the row's.
         return _fit_on(row, transcript, is_own=False)
     return None
 
