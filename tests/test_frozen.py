@@ -70,7 +70,8 @@ def test_every_command_opens_them_and_warns_only_of_what_has_changed(release, co
 
 
 def test_evaluate_reads_the_file(release, tmp_path):
-    text = (release / "annotated.vcf").read_text().replace("DP=", "CLNSIG=Benign;DP=")
+    text = (release / "annotated.vcf").read_text()
+    text = re.sub(r"(?m)^chr(\S+\t){7}", r"\g<0>CLNSIG=Benign;", text)
     declared = '##INFO=<ID=CLNSIG,Number=1,Type=String,Description="Label">\n#CHROM'
     text = re.sub(r"(?m)^(chr7.*)=Benign", r"\1=Pathogenic", text.replace("#CHROM", declared))
     (tmp_path / "labelled.vcf").write_text(text)
