@@ -22,6 +22,7 @@ CONTIG_LENGTHS = {"20": 64444167, "21": 46709983, "22": 50818468}  # GRCh38's.
 ALTS = {base: [other for other in "ACGT" if other != base] for base in "ACGT"}
 SENSE_CODONS = [codon for codon, amino_acid in CODONS.items() if amino_acid != "*"]
 EXONS, TRANSCRIPTS = 10, 4
+MANE_GENES = 19_400
 DBNSFP_COLUMNS = 456  # As in 4.8a.
 BLOCK_TEXT = 0xFF00  # As bgzip fills a block.
 VCF_COLUMNS = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
@@ -320,6 +321,17 @@ def write(path, lines, tabix_options):
             text = text[whole:]
         file.write(to_bgzf(text, 6) + BGZF_END)
     subprocess.run(["tabix", "-f", *tabix_options.split(), path], check=True)
+
+
+def write_mane(path, gene_count):
+    """A list as long as NCBI's, which starts with the genes of the other files."""
+    headings = "Ensembl_Gene", "symbol", "RefSeq_nuc", "Ensembl_nuc", "MANE_status"
+    with path.open("w") as file:
+        print("#NCBI_GeneID", *headings, sep="\t", file=file)
+        for number in range(max(gene_count, MANE_GENES)):
+            gene = Gene(number, range(0), [])
+            ids = f"GeneID:8{number:08}", f"ENSG8{number:010}.1", gene.symbol, f"NM_8{number:05}.1"
+            print(*ids, f"{gene.transcripts[0]}.1", "MANE Select", sep="\t", file=file)
 
 
 def write_files(folder, gene_count, seed, kinds):

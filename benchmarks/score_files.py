@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from made_up_scores import FILES, write_files
+from made_up_scores import FILES, write_files, write_mane
 from timing import peak_megabytes
 
 GENES, SCALE = 100, 200  # A person's genes span about 200 times as many bases.
@@ -55,6 +55,15 @@ def annotate(program, inputs, work, kinds=USUAL):
     if kinds[0] in TOOL_OF:
         command.append(f"--tools={TOOL_OF[kinds[0]]}")
     return command
+
+
+def with_all_features(program, inputs, work):
+    """Also the expert panels, a MANE list, both summaries, and compressed output with an index."""
+    folder = inputs.folder
+    write_mane(mane := folder / "MANE.summary.txt", GENES)
+    summaries = f"--summary={folder / 'run.json'}", f"--multiqc={folder / 'run_mqc.json'}"
+    options = "-c", "clingen-vcep", f"--mane={mane}", *summaries, "-o", folder / "out.vcf.gz", "-W"
+    return [*annotate(program, inputs, work), *options]
 
 
 def bcftools(inputs, work):
@@ -99,6 +108,9 @@ def beside_peers(programs, inputs, runs):
             name: [annotate(program, inputs, each) for each in (work, "empty")]
             for name, program in programs.items()
         }
+        commands["vep-acmg, all features"] = [
+            with_all_features(programs["vep-acmg"], inputs, each) for each in (work, "empty")
+        ]
         for peer in bcftools, vcfanno:
             commands[f"{peer.__name__}, SpliceAI alone"] = [peer(inputs, work)]
         times = {name: [seconds(each, runs) for each in pair] for name, pair in commands.items()}
