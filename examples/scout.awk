@@ -8,7 +8,7 @@ BEGIN { FS = OFS = "\t"; ours = "^ACMG_(CODE|STATUS|GENE)[=|]" }
 }
 /^#/ { print; next }
 $5 ~ /,/ {
-    print "scout.awk: " $1 ":" $2 " has several ALTs; split it with bcftools norm -m-" > "/dev/stderr"
+    print "scout.awk: " $1 ":" $2 " has several ALTs; split the file before VEP" > "/dev/stderr"
     exit 1
 }
 {
