@@ -25,7 +25,7 @@ tools:
     PP3: {Supporting: ">= 0.13", Moderate: ">= 0.27", Strong: ">= 0.50"}
     BP4: {Supporting: "<= -0.18", Moderate: "<= -0.36"}
     fields: [BayesDel_noAF_score, BayesDel_noAF, BayesDel_nsfp33a_noAF]
-    vep: the dbNSFP plugin's column BayesDel_noAF_score
+    vep: the dbNSFP plugin's column BayesDel_noAF_score, which has no in-frame changes
     lookalikes:
       "BayesDel_addAF*": includes allele frequency; the calibration is for noAF
       "BayesDel": VEP's plugin is documented with the addAF file; the calibration is for noAF
@@ -47,7 +47,7 @@ tools:
       - CADD
       - CADDv1.6_PHRED
       - {name: cadd, missing: ["0"]}  # Talos fills absent scores with 0.
-    vep: --plugin CADD,snv=FILE, or the dbNSFP plugin's column CADD_phred
+    vep: --plugin CADD,snv=FILE,indels=FILE, or for missense the dbNSFP plugin's column CADD_phred
     lookalikes:
       "CADD*raw*": not PHRED-scaled
       "CADD_phred_hg19": another model
@@ -185,7 +185,7 @@ tools:
       - REVEL
       - {name: revel_max, principal_only: true}  # gnomAD's, of the MANE or canonical transcript.
       - {name: revel, missing: ["0"]}
-    vep: --plugin REVEL,file=FILE, or --plugin dbNSFP,FILE,Ensembl_transcriptid,REVEL_score
+    vep: --plugin REVEL,file=FILE, or --plugin dbNSFP,FILE,aaref,aaalt,Ensembl_transcriptid,REVEL_score
 
   SIFT:
     source: *pejaver
