@@ -278,3 +278,19 @@ def test_a_kit_of_other_presets_fails_with_the_step_to_take(release, step):
     result = run("validation-kit", "--check", "-", stdin=annotated, expect=1)
     *_, advice, verdict = result.stdout.decode().splitlines()
     assert step in advice and "validation-kit -c CONFIG" in advice and verdict.startswith("FAIL")
+
+
+def test_records_with_other_ids_are_not_counted_as_expected():
+    report = check(annotated().replace(b"\tkit", b"\trs"), expect=1).stdout.decode()
+    assert re.search(r"(?m)^All +(\d+) +0 +\1$", report)
+    last = annotated().splitlines(keepends=True)[-1]
+    copied = check(annotated() + last.replace(b"\tkit", b"\tcopy"), expect=1).stdout
+    assert b"its ID is not one of the kit's" in copied
+
+
+def test_a_lost_header_line_or_tag_is_named_as_the_cause():
+    report = check(re.sub(rb"##ACMG_.*\n", b"", annotated()), expect=1).stdout
+    assert b"has lost ##ACMG_config_sha256" in report
+    assert b"another config" not in report and b"change the config" not in report
+    stripped = re.sub(rb"##INFO=<ID=ACMG_DETAIL.*\n|;ACMG_DETAIL=[^\t]*", b"", annotated())
+    assert "has removed INFO/ACMG_DETAIL" in check(stripped, expect=1).stderr

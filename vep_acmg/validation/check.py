@@ -37,7 +37,10 @@ def check_kit(source: Source, prefix: str) -> KitRecord:
         raise DataError("the input is not a validation kit, or has lost its ##KIT_records line")
     checker = _RecordChecker(header, prefix)
     record = KitRecord(header, prefix, int(count))
-    if header.value(f"{prefix}_config_sha256") != header.value("KIT_config_sha256"):
+    digests = {key: header.value(key) for key in (f"{prefix}_config_sha256", "KIT_config_sha256")}
+    if lost := [key for key, digest in digests.items() if not digest]:
+        record.faults.append(f"the header has lost ##{lost[0]}, so the config cannot be compared")
+    elif len(set(digests.values())) > 1:
         record.faults.append(
             "the kit was made for another config than the one that annotated it, "
             "or a preset has changed since"
@@ -46,6 +49,7 @@ def check_kit(source: Source, prefix: str) -> KitRecord:
     def read(records: list[Record]) -> list[tuple[list[str], dict[str, str]]]:
         return [(each.site(), each.info) for each in records]
 
+    ids = dict.fromkeys(map(record_id, range(1, int(count) + 1)))
     seen: Counter[str] = Counter()
     filters: Counter[str] = Counter()
     for site, info in chain.from_iterable(map_chunks(source, read, checker.keys, 1)):
@@ -57,9 +61,11 @@ def check_kit(source: Source, prefix: str) -> KitRecord:
             filters[status] += 1
         place = f"{name} ({info.get('KIT_CASE', '.')})"
         faults = [f"{place}: {fault}" for fault in checker.faults(site, info)]
+        if name not in ids:
+            faults.append(f"{place}: its ID is not one of the kit's")
         record.faults += faults
         record.see(name, info, is_as_expected=not faults and seen[name] == 1)
-    for name in map(record_id, range(1, int(count) + 1)):
+    for name in ids:
         if seen[name] != 1:
             record.faults.append(f"{name}: {'repeated' if seen[name] else 'missing'}")
     record.notes += checker.notes()
@@ -75,6 +81,8 @@ class _RecordChecker:
     def __init__(self, header: Header, prefix: str) -> None:
         self._prefix, self._detail = prefix, f"{prefix}_DETAIL"
         self._detail_columns = detail_columns(header, prefix)
+        if not self._detail_columns and f"{prefix}_STATUS" in header.own_keys:
+            raise DataError(f"a step has removed INFO/{self._detail}, which the check needs")
         if not self._detail_columns:
             raise DataError(
                 f"the kit has no {prefix}_ tags: annotate it first, or give --tag-prefix"

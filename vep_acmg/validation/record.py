@@ -53,9 +53,10 @@ class KitRecord:
         """What to do about a failed kit that may only be out of date."""
         step = "write a new kit with `vep-acmg validation-kit -c CONFIG`, and run that."
         annotated_by = self._line("version") or __version__
+        digest, kits = self._line("config_sha256"), self._header.value("KIT_config_sha256")
         if self.faults and self._made_by not in ("", annotated_by):
             yield f"A kit from an earlier release has that release's presets and calls: {step}"
-        elif self._line("config_sha256") != self._header.value("KIT_config_sha256"):
+        elif digest and kits and digest != kits:
             yield f"If you meant to change the config, or have upgraded vep-acmg, {step}"
 
     @property
