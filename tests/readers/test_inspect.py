@@ -269,3 +269,32 @@ def test_a_list_of_genes_fits_a_screen_too(cli):
 def test_another_annotators_user_is_not_told_to_change_vep(inspect, case):
     report = inspect(case, "-c", "clingen-vcep", "--tools", "ESM1b")
     assert "VEP command" not in report and "with --scores" in report
+
+
+def test_a_file_with_a_configs_calls_is_not_sent_back_through_the_default_rule(cli):
+    cli("annotate", ROOT / "test_data/trio.vcf", "-c", "clingen-vcep", "-o", "tagged.vcf")
+    report = cli("inspect", "tagged.vcf").out
+    assert "already has calls made under a config" in report
+    (command,) = re.findall("(?m)^  vep-acmg (.*)", report)
+    assert command == "table tagged.vcf --keep-unjudged -o tagged.xlsx"
+    # MYH7's panel stops at Supporting, where the general rule gives Moderate for a REVEL of 0.803.
+    rows = cli(*command.split()[:-2], "--columns", "SYMBOL,Code").out
+    assert "MYH7\tPP3_Supporting\n" in rows
+    assert "already has" not in cli("inspect", "tagged.vcf", "-c", "clingen-vcep").out
+
+
+@pytest.mark.parametrize("name", ["trio.vcf", "unscored.vep.tsv"])
+def test_annotate_says_when_the_default_rule_replaces_a_configs_calls(cli, name):
+    text = (ROOT / "test_data" / name).read_text()
+    if name.endswith(".tsv"):
+        text = re.sub("(?m)^(made_up.*)", r"\1\t0.9", text.replace("CANONICAL", "CANONICAL\tREVEL"))
+    Path("in").write_text(text)
+    cli("annotate", "in", "-c", "clingen-vcep", "-o", "panels")
+    assert "replaced by the default rule's" in cli("annotate", "panels", "-o", "plain").err
+    for quiet in (["plain"], ["panels", "-c", "default"], ["panels", "--tag-prefix", "B"]):
+        assert "replaced" not in cli("annotate", *quiet, "-o", "again").err
+
+
+def test_the_advice_for_cadd_covers_the_indels_that_a_panel_needs_it_for(inspect):
+    report = inspect(ROOT / "test_data/trio.vcf", "-c", "clingen-vcep")
+    assert "--plugin CADD,snv=FILE,indels=FILE" in report

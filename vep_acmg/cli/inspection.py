@@ -16,6 +16,7 @@ from vep_acmg.io.source import Source, open_source
 from vep_acmg.model import Field
 from vep_acmg.review.inspection import Counts, Inspection
 from vep_acmg.review.verdict import WIDTH, Remedy, Verdict
+from vep_acmg.tags.stored import ALT_TAGS
 
 _SUFFIXES = re.compile(r"(\.(vcf|bcf|tsv|txt))?(\.b?gz)?$", re.IGNORECASE)
 
@@ -53,10 +54,20 @@ def run_inspect(args: argparse.Namespace) -> None:
         except DataError as error:
             broken = error
     assumed = args.assume_missense and not source.is_table
-    verdict = Verdict(inspection, counts, genes, assume_missense=assumed, is_complete=not broken)
+    rule = options.forgotten_rule(args, source.header)
+    verdict = Verdict(
+        inspection,
+        counts,
+        genes,
+        assume_missense=assumed,
+        is_complete=not broken,
+        earlier_rule=rule,
+    )
     remedy = verdict.remedy()
     next_step = ["Next, mend that and run inspect again."]
-    if remedy and not (remedy.assumes_missense and source.is_table):
+    if rule and not broken:
+        next_step = list(_next_step_with_calls(args, source, inspection))
+    elif remedy and not (remedy.assumes_missense and source.is_table):
         next_step = list(_next_step(args, source, inspection, remedy))
     print(*verdict.lines(next_step, args.in_full), sep="\n")
     if broken:
@@ -67,7 +78,7 @@ def _next_step(
     args: argparse.Namespace, source: Source, inspection: Inspection, remedy: Remedy
 ) -> Iterator[str]:
     """The `annotate` command to run, under a line that says how it differs from the user's."""
-    is_file = Path(args.input).is_file() and not re.match(r"-$|/dev/(stdin|fd/)", args.input)
+    is_file = _is_file(args.input)
     conditions = []
     if remedy.assumes_missense:
         conditions.append("only if every substitution is known to be missense")
@@ -92,6 +103,32 @@ def _next_step(
         if (prefix := _prefix(args, remedy)) != options.TAG_PREFIX:
             words.insert(1, f"--tag-prefix {prefix}")
         yield from _command("table", words)
+
+
+def _next_step_with_calls(
+    args: argparse.Namespace, source: Source, inspection: Inspection
+) -> Iterator[str]:
+    """What to do with a file whose calls the default rule would replace."""
+    again = "Next, run inspect with the options that made those calls, such as -c"
+    keys = {f"{args.tag_prefix}_{name}" for name in (*ALT_TAGS, "DETAIL")}
+    if source.is_table or not _is_file(args.input) or not keys <= inspection.header.own_keys:
+        yield f"{again}."
+        return
+    yield f"{again}, or read the calls:"
+    words = [_quoted_path(args.input)]
+    if args.tag_prefix != options.TAG_PREFIX or inspection.header.own_keys - keys:
+        words.append(f"--tag-prefix {args.tag_prefix}")
+    if args.regions:
+        words.append(f"-r {shlex.quote(args.regions)}")
+    if args.genes:
+        words.append(f"--genes {_quoted_path(args.genes[0])}")
+    workbook = _unused_name(_SUFFIXES.sub("", Path(args.input).name, count=1), ".xlsx")
+    yield from _command("table", [*words, "--keep-unjudged", f"-o {workbook}"])
+
+
+def _is_file(path: str) -> bool:
+    """Whether a second command could read the same input by this name."""
+    return Path(path).is_file() and not re.match(r"-$|/dev/(stdin|fd/)", path)
 
 
 def _options(args: argparse.Namespace, remedy: Remedy) -> Iterator[str]:

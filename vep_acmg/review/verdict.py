@@ -58,10 +58,11 @@ class Verdict:
         *,
         assume_missense: bool,
         is_complete: bool,
+        earlier_rule: str = "",
     ) -> None:
         self._inspection, self._counts, self._genes = inspection, counts, genes
         self._layout, self._policy = layout, policy = inspection.layout, inspection.policy
-        self._is_complete = is_complete
+        self._is_complete, self._earlier_rule = is_complete, earlier_rule
         self._scope = "" if policy.default.wanted else " in a gene that has a rule"
         self._lacks_consequences = layout.dialect.assumed and not assume_missense
         chosen = [tool for tool in policy.chosen_tools() if not layout.tools[tool].sum_of]
@@ -141,6 +142,11 @@ class Verdict:
         outcome = "refuses" if refusals else "accepts"
         yield f"With the rule {general_rule(self._policy)}, annotate {outcome} this file."
         yield from map(_bullet, refusals)
+        if self._earlier_rule:
+            yield _bullet(
+                f"it already has calls made under a config ({self._earlier_rule}), which annotate "
+                "would replace; what follows is about the default rule"
+            )
         if self._counts[RECORDS] and not self._counts[MISSENSE]:
             yield _bullet(f"no record is missense{self._scope}")
         for tool in self._empty:
@@ -193,9 +199,11 @@ class Verdict:
         main = {*self._policy.chosen_tools(), SPLICE_TOOL}
         lines = self._tool_table(tool for tool in self._layout.fields if tool in main)
         if others := [tool for tool in self._layout.fields if tool not in main]:
+            title = "Other tools with a field:"
             if self._counts[MISSENSE]:
+                title = "Other tools, filled on missense records:"
                 others = [f"{tool} {self._percentage(tool)}" for tool in others]
-            lines.append(_listing("Other tools, filled on missense records:", others))
+            lines.append(_listing(title, others))
         return lines
 
     def _share(self, name: str) -> str:
