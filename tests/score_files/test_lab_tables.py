@@ -297,6 +297,9 @@ def test_a_bare_decimal_comma_is_not_a_score_of_zero(saved, end):
         "REVEL,Splicing,Seen,Lab\nTP53,R175H,0.01,0,95",
         "SpliceAI,REVEL,Seen\nTP53,R175H,0.01,0,095",
         "BayesDel,Seen\nTP53,R175H,-0,3",
+        "REVEL,SIFT,CADD\nTP53,R175H,0,95,0.01",
+        "REVEL,CADD,Note\nTP53,R175H,0,95,25.1",
+        "AF,REVEL,CADD\nTP53,R175H,0,001,0.9",
     ],
 )
 def test_a_bare_decimal_comma_in_a_short_row_is_refused(saved, text):
@@ -336,6 +339,13 @@ def test_a_score_of_one_counts_among_fractions(saved):
         *(("UniProt", cell, "PP3_Strong") for cell in ("P04637", "P04637-1", "P04637-1 P04637-2")),
         *((heading, "P04637-2", "") for heading in ("UniProt", "uniprot_isoform", "protein")),
         ("protein", "Q9Y6K9", "PP3_Strong"),
+        *(("UniProt", cell, "") for cell in ("sp|P04637-2|P53_HUMAN", "UniProtKB:P04637-2")),
+        ("UniProt", "P04637\N{EN DASH}2", ""),
+        ("UniProt", "sp|P04637|P53_HUMAN", "PP3_Strong"),
+        ("RefSeq protein", "NP_001119590.1 (isoform g)", ""),
+        ("Protein ID", "ENSP00000269305.4 (canonical)", "PP3_Strong"),
+        *(("Isoform", cell, "PP3_Strong") for cell in ("P04637", "P04637-1")),
+        ("Isoform", "P04637-2", ""),
         ("Patient", "P04637-2", "PP3_Strong"),
         ("Legacy protein", "ENSP00000352610", "PP3_Strong"),
         ("variant", "P04637-2:p.R175H", ""),

@@ -13,6 +13,7 @@ NAMES = [
     *([name] for name in ("gnomad_spliceai_ds_max", "max_SpliceAI", "SPLICEAI", "SpliceAI_indel")),
     [f"OC_spliceai__ds_{site.lower()}" for site in SITES],
     [f"spliceai_snv_DS_{site}" for site in SITES],
+    [f"CSQ_SpliceAI_pred_DS_{site}" for site in SITES],
     [f"SpliceAI_{site}_SCORE" for site in SITES],
     [f"splice_ai_{word}_score" for word in WORDS],
     [f"SpliceAI_{word}Score" for word in ("accGain", "accLoss", "donGain", "donLoss")],
@@ -105,6 +106,7 @@ def test_what_only_looks_like_it_is_named(judged, declared):
 
 
 ALIKE = ["CI_SpliceAI", "Splicing", "SplcieAI", "max_delta_score", "donor_gain", "SpliceAI_pct"]
+ALIKE += ["SpliceAI_gene_max"]
 
 
 @pytest.mark.parametrize("name", ALIKE)
@@ -163,6 +165,21 @@ def test_a_lookalike_bars_only_its_own_alt(cli, tmp_path, number, value):
 
 def test_a_count_is_no_lookalike(judged):
     assert judged(tag("AL", kind="Integer"), ";AL=20") == ("BP4_Moderate", "")
+
+
+def test_a_dosage_is_no_lookalike(judged):
+    assert judged(tag("DS", "Estimated ALT dosage"), ";DS=1") == ("BP4_Moderate", "")
+
+
+@pytest.mark.parametrize("description", ["Delta score, percentage", "Score x100", "Score * 100"])
+def test_other_words_for_percentages(judged, description):
+    assert judged(tag("spliceai_max", description), ";spliceai_max=1")[0] == "manual_review"
+
+
+@pytest.mark.parametrize(("score", "code"), [("0,8", "manual_review"), ("0,05", "BP4_Moderate")])
+def test_a_high_score_with_a_decimal_comma_bars_bp4(judged, score, code):
+    for name in ("SpliceAI", "spliceai_max", "CI_SpliceAI"):
+        assert judged(tag(name, kind="String"), f";{name}={score}")[0] == code
 
 
 def test_one_percent_is_not_a_score_of_one(judged):

@@ -32,7 +32,7 @@ from vep_acmg.scores.files.headings import (
     unheaded_after,
     why_unheaded,
 )
-from vep_acmg.scores.files.lab_rows import holds_scores
+from vep_acmg.scores.files.lab_rows import highest_score
 from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai
 from vep_acmg.shortcuts import cached
 from vep_acmg.typed import Stated, consequence_terms, layout_of_values
@@ -53,11 +53,12 @@ _POINTS: Final = ("points", "evidence_points", "acmg_points")
 def read_variant_table(path: str, policy: Policy) -> Table:
     """A file of variants, with any rows that cannot be split into its columns."""
 
-    def has_scores(heading: str) -> bool:
-        return holds_scores(heading, policy) or holds_scores(_bare(heading), policy)
+    def highest(heading: str) -> float | None:
+        limit = highest_score(heading, policy)
+        return highest_score(_bare(heading), policy) if limit is None else limit
 
     headings = [*_GENES, *_CHANGES, *_VAGUE_CHANGES, *policy.tools]
-    return read_table(path, headings, keep_broken=True, holds_scores=has_scores)
+    return read_table(path, headings, keep_broken=True, highest_score=highest)
 
 
 class VariantColumns:

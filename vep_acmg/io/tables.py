@@ -122,17 +122,18 @@ def read_table(
     expected_columns: Collection[str],
     name: str = "",
     keep_broken: bool = False,
-    holds_scores: Callable[[str], bool] | None = None,
+    highest_score: Callable[[str], float | None] | None = None,
 ) -> Table:
     """Read a file, or stdin for `-`. Any one of the expected columns marks the header.
 
     A row that cannot be split into the columns is an error, unless `keep_broken` is set.
-    `holds_scores` tells by its heading a column in which a bare `0,95` may have become two cells.
+    `highest_score` gives, by its heading, the upper limit of a column of scores, and None for any
+    other. In such a column a bare `0,95` may have become two cells.
     """
     name = name or ("stdin" if path == "-" else str(path))
     stored = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     text, warnings = saved_text(stored, expected_columns, name)
-    table = table_of_text(text, expected_columns, name, keep_broken, holds_scores)
+    table = table_of_text(text, expected_columns, name, keep_broken, highest_score)
     return replace(table, sha256=sha256(stored).hexdigest(), warnings=[*warnings, *table.warnings])
 
 
@@ -141,7 +142,7 @@ def table_of_text(
     expected_columns: Collection[str],
     name: str,
     keep_broken: bool = False,
-    holds_scores: Callable[[str], bool] | None = None,
+    highest_score: Callable[[str], float | None] | None = None,
 ) -> Table:
     lines = io.StringIO(text, newline=None).readlines()
     if not any(line.strip() for line in lines):
@@ -158,7 +159,8 @@ def table_of_text(
     body = list(split_rows)
     commas = None
     if separator == ",":
-        scores = [at for at, each in enumerate(header) if holds_scores and holds_scores(each)]
+        limits = map(highest_score, header) if highest_score else ()
+        scores = {at: limit for at, limit in enumerate(limits) if limit is not None}
         commas = _BareCommas(header, scores, [row for _, _, row, _ in body])
     for first, end, row, problem in body:
         spare = row[len(header) :]
@@ -304,13 +306,13 @@ class _BareCommas:
     Such a row is short of its last cells, as typed rows are, and 0,95 would be read as 0.
     """
 
-    def __init__(self, header: list[str], scores: Collection[int], rows: list[list[str]]) -> None:
+    def __init__(self, header: list[str], scores: dict[int, float], rows: list[list[str]]) -> None:
         self._header, self._scores = header, scores
         self._width = max((at for at, name in enumerate(header, 1) if name), default=0)
         # The columns shown to have whole numbers of their own, in a table of full rows.
         self._of_counts: set[int] = set()
         if scores and all(len(row) >= self._width for row in rows if row):
-            for row in filter(_has_decimals, rows):
+            for row in filter(self._has_decimals, rows):
                 self._of_counts |= {at for at, cell in enumerate(row) if cell.strip().isdecimal()}
 
     def number_in(self, row: list[str]) -> str:
@@ -323,17 +325,32 @@ class _BareCommas:
             is_remark = self._header[at + 1].lower().startswith(_REMARKS)
             if is_remark and re.fullmatch(r"[^\w.,]*(?:0,\d{1,6}|\d\d?,\d{1,3})", number):
                 return number
+            if self._is_tail_of_fraction(at + 1, whole, decimals):
+                return number
             if at in self._scores and _DECIMAL_COMMA.fullmatch(number):
                 is_full = len(row) >= self._width
-                are_two = is_full and (at + 1 in self._of_counts or _has_decimals(row))
+                are_two = is_full and (at + 1 in self._of_counts or self._has_decimals(row))
                 if decimals.startswith("0") or not are_two:
                     return number
         return ""
 
+    def _is_tail_of_fraction(self, at: int, before: str, cell: str) -> bool:
+        """Whether a cell after a 0 has digits that cannot be its own column's score."""
+        if at not in self._scores or before.strip(" -") != "0" or not cell.isdecimal():
+            return False
+        is_too_high = at - 1 in self._scores and float(cell) > self._scores[at]
+        return is_too_high or cell.startswith("0")
 
-def _has_decimals(row: list[str]) -> bool:
-    """Whether a row shows that its decimals stay in one cell, after a point or within quotes."""
-    return any(re.fullmatch(r"[^\w.,]*\d*[.,]\d+(?:[eE][-+]?\d+)?\s*", cell) for cell in row)
+    def _has_decimals(self, row: list[str]) -> bool:
+        """Whether a row shows that its decimals stay in one cell, after a point or within quotes.
+
+        A number among the remarks shows nothing, since a split may have pushed it there.
+        """
+        return any(
+            re.fullmatch(r"[^\w.,]*\d*[.,]\d+(?:[eE][-+]?\d+)?\s*", cell)
+            for heading, cell in zip(self._header, row, strict=False)
+            if not heading.lower().startswith(_REMARKS)
+        )
 
 
 def _repeats_header(row: list[str], header: list[str]) -> bool:

@@ -33,7 +33,8 @@ _ALIKE = (
 # Positions, names, settings, and the probabilities of REF and ALT that a delta score lies between.
 _NO_SCORE = (
     r"dp(?:[ad][gl]|max|acc|don|$)|(?<!com)pos(?!sib)|(?:dist(?:ance)?|window|offset)(?:bp|[ad][gl])?$"
-    r"|symbol|gene(?!ra)|hgnc|(?:^|spliceai|pred)(?:allele|transcript)|strand|csq|type$|code$"
+    r"|(?:gene(?!ra)|csq)(?!.*(?:max|ds[ad][gl])$)"
+    r"|symbol|hgnc|(?:^|spliceai|pred)(?:allele|transcript)|strand|type$|code$"
     r"|version|cutoff|threshold|(?:ref|alt)(?:score)?$|rankscore|splicevault"
 )
 
@@ -59,8 +60,8 @@ def squeezed(name: str) -> str:
 def looks_like_spliceai(name: str, declaration: str = "") -> bool:
     """Whether a field or column may have SpliceAI's scores, and not its positions or genes."""
     is_alike = _speaks_of_spliceai(name, declaration)
-    # A count or a length may well be called AL or DG.
-    if not is_alike and "Type=Integer" not in declaration:
+    # A count or a length may well be called AL or DG, and an imputed genotype's dosage DS.
+    if not is_alike and not re.search("Type=Integer|(?i:dosage)", declaration):
         is_alike = bool(re.search(_ALIKE, squeezed(name)))
     return is_alike and not _is_no_score(name)
 

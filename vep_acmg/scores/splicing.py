@@ -17,6 +17,7 @@ from vep_acmg.shortcuts import cached
 
 _IN_ORDER = tuple(range(6))
 _is_numbers = re.compile(r"[-+.0-9eE&,]+").fullmatch
+_DECIMAL_COMMA = re.compile(r"^0,(?=[2-9]$)")
 
 
 class SpliceField:
@@ -104,6 +105,8 @@ class SpliceField:
 
     def _listed(self, deltas: list[str], symbols: str) -> list[Named]:
         """Each delta score, and the symbols, may be a list with an item per gene."""
+        # 0,8 is no list of scores. Its comma is marked as a typed decimal comma is.
+        deltas = [_DECIMAL_COMMA.sub("0?", text) for text in deltas]
         items = list(zip_longest(*map(SEPARATORS.split, deltas + self._absent), fillvalue=""))
         names = SEPARATORS.split(symbols)
         if len(names) != len(items):

@@ -22,7 +22,10 @@ from vep_acmg.rules.traits import Rank, is_listable
 from vep_acmg.shortcuts import cached
 
 _SPLIT = "split multi-allelic records (bcftools norm -m- -f) before VEP or any other annotator"
-_CUT_DECIMALS = " (under Type=Integer, a whole number is unreadable: htslib cuts decimals off)"
+_CUT_DECIMALS = (
+    " (a whole number is unreadable in a field of percentages, and under Type=Integer, where "
+    "htslib cuts decimals off)"
+)
 ADVICE = {
     Note.AMBIGUOUS_ALLELE: "the annotation cannot be tied to the ALT; run bcftools norm -m- -f "
     "before VEP or any other annotator, and not after it",

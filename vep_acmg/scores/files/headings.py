@@ -74,13 +74,21 @@ def is_further_isoform(text: str) -> bool:
     return bool(found and found[1] not in (None, "1"))
 
 
+def is_usual_isoform(text: str) -> bool:
+    """Whether it is the id of a UniProt entry, or of its first isoform."""
+    return bool(_UNIPROT.fullmatch(text)) and not is_further_isoform(text)
+
+
 def isoforms_in(cell: str, heading: str) -> list[str]:
-    """The isoforms that a cell names, if it has only proteins' ids.
+    """The isoforms that a cell names. Other text may stand beside them under a protein's heading.
 
     A UniProt entry or its first isoform stands for the gene's usual protein, and so names none.
     """
-    words = re.findall(r"[^\s,;|&]+", cell.upper())
-    if not all(map(is_protein, words)):
+    text = re.sub("[\u2010-\u2015\u2212]", "-", cell.upper())
+    words = re.findall(r"[^\s,;|&]+", text)
+    if _OF_PROTEINS.search(heading):  # As in sp|P04637-2|P53_HUMAN, or NP_000537.3 (isoform a).
+        words = list(filter(is_protein, re.findall(r"\w+(?:\.\d+)?(?:-\d+)?", text)))
+    elif not all(map(is_protein, words)):
         return []
     has_first = any(word.endswith("-1") for word in words)
     further = list(filter(is_further_isoform, words))

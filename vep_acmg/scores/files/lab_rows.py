@@ -39,6 +39,7 @@ from vep_acmg.scores.files.headings import (
     is_largest_delta,
     is_protein,
     is_transcript,
+    is_usual_isoform,
     isoforms_in,
     splice_site_of,
     unheaded_after,
@@ -115,6 +116,7 @@ class LabColumns:
         others = [filled_text(cells[at]) for at in self._unnamed]
         if not self.keys["transcript"]:
             said["transcript"] = list(filter(is_transcript, others))
+        said["transcript"] = [each for each in said["transcript"] if not is_usual_isoform(each)]
         said["any_name"] = [each for each in said["any_name"] if not is_protein(each)]
         said["isoform"] = [
             isoform
@@ -345,12 +347,14 @@ def _tool_of(column: str, policy: Policy) -> str:
     return policy.names.find(column) or ""
 
 
-def holds_scores(column: str, policy: Policy) -> bool:
-    """Whether a heading is that of a tool's numbers, or looks like that of SpliceAI's."""
-    tool = _tool_of(column, policy)
-    if tool:
-        return not Scale(policy.default.tools[tool]).categorical
-    return splice_site_of(column) is not None or looks_like_spliceai(column)
+def highest_score(column: str, policy: Policy) -> float | None:
+    """The upper limit under a heading of a tool's numbers, or one like SpliceAI's; else None."""
+    if name := _tool_of(column, policy):
+        tool = policy.default.tools[name]
+        return None if Scale(tool).categorical else tool.range[1]
+    if splice_site_of(column) is not None or looks_like_spliceai(column):
+        return 100  # A high percentage there bars BP4.
+    return None
 
 
 def _unpacked(text: str, alt: str) -> Iterator[Deltas]:

@@ -30,7 +30,7 @@ from vep_acmg.scores.files.base import (
     layouts,
     splice_text,
 )
-from vep_acmg.scores.files.lab_rows import LabColumns, LabRow, holds_scores, plain_contig
+from vep_acmg.scores.files.lab_rows import LabColumns, LabRow, highest_score, plain_contig
 from vep_acmg.shortcuts import cached
 
 KIND = "lab table"
@@ -144,7 +144,7 @@ class LabTable(_LabFile):
         roles = layouts().table
         marks = ("position", "protein_change", "coding_change", "any_name")
         headings = [name for role in marks for name in roles[role]]
-        table = read_table(path, headings, holds_scores=partial(holds_scores, policy=policy))
+        table = read_table(path, headings, highest_score=partial(highest_score, policy=policy))
         super().__init__(path, table.columns, policy)
         self._doubts += table.warnings
         has_owners = self._layout.keys["gene"] or self._layout.keys["transcript"]
