@@ -1,4 +1,7 @@
-"""Entries from ANNOVAR's tags, which it repeats in one block per ALT."""
+"""Entries from ANNOVAR's tags, which it repeats in one block per ALT.
+
+The file is compiled, with the C types of annovar.pxd.
+"""
 
 import re
 from collections.abc import Iterator
@@ -60,7 +63,7 @@ def _entries_in_model(locus: Locus, keys: list[str]) -> list[Entry]:
     detail = (get(details) or ".") if details in locus.info else ""  # Blank without --nastring.
     block = get(region, ""), get(effect, ""), get(genes, ""), get(changes, ""), detail
     if "," in alt or "\\" in (text := alt + "".join(block)) or is_odd(text):
-        return [safe(row) for each in _by_alt(alt, block) for row in _entries(ref, *each)]
+        return [safe(row) for one, its in _by_alt(alt, block) for row in _entries(ref, one, its)]
     return _entries(ref, alt, block)
 
 
@@ -95,7 +98,7 @@ def _describes(effect: str, changes: str, ref: str, alt: str) -> bool:
         return _is_change((found[1] or found[2]) + found[3], ref, alt)
     if effect.startswith("frameshift" if (len(ref) - len(alt)) % 3 == 0 else "nonframeshift"):
         return False
-    return not (is_snv(ref, alt) and _LONGER_CHANGE.search(changes))
+    return not (_LONGER_CHANGE.search(changes) and is_snv(ref, alt))
 
 
 @cached(1024)
