@@ -159,8 +159,7 @@ def attribute(scores: Iterable[Named], variant: Variant, combine: Combine) -> At
     for name, score in dict.fromkeys(scores):
         if score is NOTHING:
             continue
-        parts = [name, *filter(None, _NAME_PARTS.split(name))]
-        transcript = next((found[0] for found in map(_TRANSCRIPT.match, parts) if found), "")
+        parts, transcript = _parts_of(name)
         score = replace(score, gene=name, transcript=transcript)
         if name not in ("", ANY_ALT) and (gene := _gene_named(parts, variant)) is not None:
             by_gene.setdefault(gene, []).append(score)
@@ -170,9 +169,24 @@ def attribute(scores: Iterable[Named], variant: Variant, combine: Combine) -> At
             unnamed.append(score)
     if not unnamed and not unsure:
         return Attribution(by_gene)
-    counted = _of_sole_gene(unnamed) if _is_in_one_gene(variant) else []
-    strays = [*unnamed, *unsure]
-    return Attribution(by_gene, _unless_in_doubt(counted, strays, combine), strays)
+    rest = _for_the_rest(tuple(unnamed), tuple(unsure), _is_in_one_gene(variant), combine)
+    return Attribution(by_gene, rest, [*unnamed, *unsure])
+
+
+@cached(1024)
+def _for_the_rest(
+    unnamed: tuple[Score, ...], unsure: tuple[Score, ...], is_in_one_gene: bool, combine: Combine
+) -> Score:
+    """What the scores that are tied to no gene amount to."""
+    counted = _of_sole_gene(list(unnamed)) if is_in_one_gene else []
+    return _unless_in_doubt(counted, [*unnamed, *unsure], combine)
+
+
+@cached(1024)
+def _parts_of(name: str) -> tuple[Sequence[str], str]:
+    """A name with each of its parts, and the transcript that is among them, if any."""
+    parts = name, *filter(None, _NAME_PARTS.split(name))
+    return parts, next((found[0] for found in map(_TRANSCRIPT.match, parts) if found), "")
 
 
 def are_all_for_its_genes(names: Collection[str], variant: Variant) -> bool:
@@ -180,7 +194,7 @@ def are_all_for_its_genes(names: Collection[str], variant: Variant) -> bool:
     return "" not in names and ANY_ALT not in names and variant.genes.keys() >= set(names)
 
 
-def _gene_named(parts: list[str], variant: Variant) -> str | None:
+def _gene_named(parts: Sequence[str], variant: Variant) -> str | None:
     """The gene with this symbol, id or transcript, or that had this symbol at another time."""
     if found := next((part for part in parts if part in variant.genes), None):
         return found
@@ -206,9 +220,12 @@ def _by_current_symbol(variant: Variant) -> dict[str, str]:
     return {names.symbol: name for name in variant.genes if (names := identify(name))}
 
 
+_is_inside = cached(1024)(is_inside)
+
+
 def _is_in_one_gene(variant: Variant) -> bool:
     genes = variant.genes.values()
-    return len(genes) == 1 or sum(is_inside(gene.traits()) for gene in genes) == 1
+    return len(genes) == 1 or sum([_is_inside(gene.traits()) for gene in genes]) == 1
 
 
 def _of_sole_gene(unnamed: list[Score]) -> list[Score]:
@@ -235,7 +252,7 @@ def score_in_gene(
         own = [score for score in scores if score.transcript in ids] or scores
         return _unless_in_doubt(own, [*scores, *found.strays], combine)
     rest = found.for_the_rest
-    if rest.band.scores and len(variant.genes) > 1 and not is_inside(gene.traits()):
+    if rest.band.scores and len(variant.genes) > 1 and not _is_inside(gene.traits()):
         return DOUBTFUL if is_high(rest) else NOTHING  # It is the sole gene's.
     # Where nothing else would give the allele a status, it must not pass for unscored.
     may_be_lost = rest is NOTHING and any(score.gene == ANY_ALT for score in found.strays)

@@ -3,6 +3,7 @@ cimport cython
 from vep_acmg._native.cells cimport CellCache
 from vep_acmg._native.scores cimport ScoreRow
 from vep_acmg.model cimport Gene, Transcript, Variant
+from vep_acmg.scores.splicing cimport SpliceField
 
 cdef bint _gates_are_on
 cdef Py_ssize_t _FEATURE

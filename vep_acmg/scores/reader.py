@@ -234,6 +234,7 @@ class ScoreReader:
             if _are_all_blank(variant, self._deltas_in_entry):
                 return
         best = NOTHING
+        field: SpliceField
         for field in self._splice_fields:
             score = field.read(transcript, gene, variant)
             best = score if best is NOTHING else splicing.higher(best, score)

@@ -1,4 +1,7 @@
-"""Reads SpliceAI's fields. rules/splicing.py says which of their scores is a gene's."""
+"""Reads SpliceAI's fields. rules/splicing.py says which of their scores is a gene's.
+
+The file is compiled, with the C types of splicing.pxd.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,6 +44,7 @@ class SpliceField:
         self._plain_by_gene = cached(1)(self._read_plain_by_gene)
         self._plain_by_alt = cached(1)(self._read_plain_by_alt)
         self._by_alt = cached(1)(self._unpack)
+        self._listed = cached(1024)(self._read_lists)  # Scores have only two decimals.
 
     def read(self, transcript: Transcript, gene: Gene, variant: Variant) -> Score:
         """The gene's score in this field."""
@@ -63,15 +67,20 @@ class SpliceField:
         text = variant.locus.info.get(self._tag)
         if text is None:
             return {}
-        by_alt = self._plain_by_alt(text, variant.locus.alt)
+        by_alt: dict[str, dict[str, Score]] = self._plain_by_alt(text, variant.locus.alt)
         if by_gene := by_alt.get(variant.alt):
             return by_gene if splicing.are_all_for_its_genes(by_gene, variant) else None
         return {} if by_alt and self._has_table and not variant.is_merged else None
 
     def _read_plain_by_alt(self, text: str, alts: str) -> dict[str, dict[str, Score]]:
         """The tag's scores if they are all plain numbers for the record's own ALTs."""
+        by_alt: dict[str, dict[str, Score]]
         by_alt = self._values.bins.largest_by_keys(text, self._width, self._parts)
-        return by_alt if by_alt.keys() <= set(alts.split(",")) else {}
+        own = alts.split(",")
+        for alt in by_alt:
+            if alt not in own:
+                return {}
+        return by_alt
 
     def _attribute(self, variant: Variant) -> Attribution:
         return splicing.attribute(self._all(variant), variant, self._values.combine)
@@ -86,7 +95,7 @@ class SpliceField:
             texts = [variant.values.get(place.name, "") for place in field.places]
             symbols = variant.values.get(field.symbol.name, "") if field.symbol else ""
             is_this_alts = all(variant.owns(place.name) for place in field.places)
-            for name, score in self._listed(texts, symbols):
+            for name, score in self._listed(symbols, *texts):
                 yield name if is_this_alts else ANY_ALT, score
         else:
             for gene in variant.genes.values():
@@ -101,22 +110,22 @@ class SpliceField:
             return ()
         if self._width:
             return self._packed(texts[0], variant, is_this_alts=True)
-        return self._listed(texts, transcript[self.symbol_column])
+        return self._listed(transcript[self.symbol_column], *texts)
 
-    def _listed(self, deltas: list[str], symbols: str) -> list[Named]:
+    def _read_lists(self, symbols: str, *deltas: str) -> list[Named]:
         """Each delta score, and the symbols, may be a list with an item per gene."""
         # 0,8 is no list of scores. Its comma is marked as a typed decimal comma is.
-        deltas = [_DECIMAL_COMMA.sub("0?", text) for text in deltas]
-        items = list(zip_longest(*map(SEPARATORS.split, deltas + self._absent), fillvalue=""))
+        texts = [_DECIMAL_COMMA.sub("0?", text) for text in deltas]
+        items = list(zip_longest(*map(SEPARATORS.split, texts + self._absent), fillvalue=""))
         names = SEPARATORS.split(symbols)
         if len(names) != len(items):
             names = (names if len(names) == 1 else [""]) * len(items)
-        return list(zip(names, (largest_of(self._values, each) for each in items), strict=True))
+        return list(zip(names, [largest_of(self._values, each) for each in items], strict=True))
 
     def _packed(self, text: str, variant: Variant, is_this_alts: bool) -> list[Named]:
         """The items of a packed value. `is_this_alts` says whose a bare number is."""
         if _is_numbers(text):
-            return [("" if is_this_alts else ANY_ALT, s) for _, s in self._listed([text], "")]
+            return [("" if is_this_alts else ANY_ALT, s) for _, s in self._listed("", text)]
         return splicing.scores_of_alt(
             self._by_alt(text),
             variant,
