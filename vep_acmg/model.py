@@ -121,9 +121,9 @@ class Transcript(Cells):
     @property
     def residues(self) -> range:
         """The residues that a substitution changes; none if the entry does not number them."""
-        position = self.protein_position
-        if len(self.amino_acids.partition("/")[0]) == 1 and _is_one_number(position):
-            return range(int(position), int(position) + 1)  # As below, but sooner.
+        is_one_acid = len(self.amino_acids.partition("/")[0]) == 1
+        if is_one_acid and (sole := _sole_residue(self.protein_position)):
+            return sole  # As below, but sooner.
         if (first := self.residue) is None:
             return range(0)
         if (last := self.protein_span[1]) and last > first:
@@ -152,6 +152,14 @@ def change_in(amino_acids: str, hgvsp: str) -> str:
     if named and len(named.before) > 1 and not named.end:
         return plain_change(named.amino_acids)
     return named.amino_acids if named else ""
+
+
+@cached(4096)
+def _sole_residue(position: str) -> range:
+    """The residue of a position that is one plain number, or else none."""
+    if not _is_one_number(position):
+        return range(0)
+    return range(int(position), int(position) + 1)
 
 
 def residues_in(position: str) -> tuple[int, int | None] | None:

@@ -112,6 +112,7 @@ def read_protein_change(text: str) -> ProteinChange | None:
     return ProteinChange(before, int(part["first"]), edit, end, last, in_full)
 
 
+@cached(1024)
 def _letters(acids: str, *, is_long: bool) -> str:
     """Amino acids in one-letter codes. Unless they are `is_long`, a name must be spelt as one."""
     names = f"(?i){_ACID}" if is_long else _ACID

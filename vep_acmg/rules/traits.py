@@ -25,6 +25,7 @@ from vep_acmg.rules.consequences import (
     variety_of,
 )
 from vep_acmg.rules.notes import Note
+from vep_acmg.shortcuts import cached
 
 _CODING_KINDS = (Kind.MISSENSE, Kind.SYNONYMOUS, Kind.INFRAME, Kind.STOP_LOST)
 _NULL_IF_A_STOP_IS_GAINED = (Kind.MISSENSE, Kind.INFRAME, Kind.OTHER_CODING)
@@ -182,11 +183,16 @@ def oddities_of(transcript: Transcript) -> Oddities:
 
 def _is_in_intron(transcript: Transcript) -> bool:
     """Whether a change in the splice region, with no term for exon or intron, is shown intronic."""
-    if kind_of(terms_of(transcript.consequence)) is not Kind.SPLICE_REGION:
+    if _called_kind(transcript.consequence) is not Kind.SPLICE_REGION:
         return False
     if change := read_coding_change(transcript.hgvsc):
         return is_beyond_splice_site(change)
     return transcript[Field.INTRON][:1].isdecimal()
+
+
+@cached(1024)
+def _called_kind(consequence: str) -> Kind:
+    return kind_of(terms_of(consequence))
 
 
 # Gate: an entry has no oddity unless it has one of these words, or `differs_from_genome` holds,

@@ -5,6 +5,7 @@ of the entries play a part in it.
 """
 
 from collections.abc import Collection
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +20,8 @@ from vep_acmg.rules.consequences import (
 )
 from vep_acmg.rules.notes import Note
 from vep_acmg.rules.traits import AT_LEAST_MANE, Rank, Traits
+
+_feature = attrgetter("feature")
 
 
 def ids_of(transcript: Transcript, gene: Gene) -> frozenset[str]:
@@ -202,11 +205,10 @@ def as_one(tied: list[Transcript]) -> Transcript:
 def other_principals(first: Transcript, peers: list[Transcript], gene: Gene) -> list[Transcript]:
     """The peers that have a say, by id. The first one's MANE partner is the same transcript."""
     own = ids_of(first, gene)
-    return sorted((each for each in peers if own.isdisjoint(each.ids)), key=_by_feature)
-
-
-def _by_feature(transcript: Transcript) -> tuple[str, list[str]]:
-    return transcript.feature, transcript.cells()
+    others = [each for each in peers if own.isdisjoint(each.ids)]
+    if len(set(map(_feature, others))) < len(others):  # Entries with one id go by their text.
+        others.sort(key=Transcript.cells)
+    return sorted(others, key=_feature)
 
 
 def situation_on_peer(situation: Situation, peer: Traits) -> Situation:
