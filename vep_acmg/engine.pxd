@@ -17,6 +17,7 @@ cdef class GeneCall:
     cdef public object decision
     cdef readonly ScoreRow score_row
     cdef readonly object shown
+    cdef public tuple stronger_on
 
 @cython.final
 @cython.no_gc

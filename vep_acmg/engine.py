@@ -62,6 +62,7 @@ class GeneCall:
         self.decision = decision
         self.score_row = score_row  # A score for each tool of the layout.
         self.shown = shown  # The tools that were read, and their places in that row.
+        self.stronger_on: tuple[str, ...] = ()  # The principal transcripts with the strongest PP3.
 
     @property
     def scores(self) -> dict[str, Score]:
@@ -230,6 +231,10 @@ class Engine:
         at, decision = _across_transcripts(*decisions)
         speaker: GeneCall = calls[at]
         speaker.decision = decision
+        if decision.stronger_peer:
+            for call in calls:
+                if call.decision.evidence == decision.stronger_peer:
+                    speaker.stronger_on += (call.transcript.feature,)
         return speaker
 
     def _judge_on(

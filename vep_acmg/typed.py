@@ -44,6 +44,7 @@ from vep_acmg.rules.changes import (
     site_substituted,
     why_impossible,
     why_not_consequence,
+    why_not_of_kind,
 )
 from vep_acmg.rules.consequences import (
     PROTEIN_CHANGES,
@@ -68,7 +69,7 @@ _INDEL = re.compile("del|dup|ins")  # Never to be taken for missense.
 _ANNOVAR_WORD = (
     r"(?i)(?<![\w-])(?:(?:non[ _-]?)?(?:synonymous[ _]SNV"
     r"|frameshift[ _](?:insertion|deletion|(?:block[ _])?substitution))"
-    r"|stopgain|stoploss|startloss|intronic|UTR[35]|ncRNA_(?:exonic|intronic))(?![\w-])"
+    r"|stopgain|stoploss|startloss|intronic|upstream|UTR[35]|ncRNA_(?:exonic|intronic))(?![\w-])"
 )
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 
@@ -137,10 +138,10 @@ def judge_stated(
     engine = _engine_for(policy, frozenset())
     given = frozenset(values.keys() & engine.layout.file_fields)
     if not (call := judge_given(_engine_for(policy, given), values, fields)):
-        raise UsageError(
-            f"'{stated.consequence}' is not a consequence within a transcript",
-            "; give VEP's term, such as intron_variant",
-        )
+        problem = f"'{stated.consequence}' is not a consequence within a transcript"
+        if re.search("(?i)splic|exon|synonym|frame|start", stated.consequence):
+            problem = f"'{stated.consequence}' does not show which kind of change it is"
+        raise UsageError(problem, "; give VEP's term, such as intron_variant")
     if not call.decision.case.rule.wanted:
         gene = call.gene or "a variant with no gene"
         raise UsageError(f"{gene} has no rule of its own, so `panel_genes_only` leaves it unjudged")
@@ -396,4 +397,9 @@ def _consequence(stated: Stated, name: TypedName) -> str:
     is_other = shown and kind is not Kind.MISSENSE and "delins" not in name.protein
     if said_kind is Kind.MISSENSE and is_other and stated.change not in _NO_CHANGE:
         raise UsageError(f"{stated.change} is not a missense change, but {shown}")
+    # ANNOVAR calls any change of several bases that keeps the frame a `nonframeshift substitution`.
+    if kind in (Kind.MISSENSE, Kind.SYNONYMOUS):
+        said = re.sub("protein_altering(_variant)?", shown, said)
+    if reason := why_not_of_kind(name, said):
+        raise UsageError(f"{name.protein or name.coding} cannot be {said}: {reason}")
     return said

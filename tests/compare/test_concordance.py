@@ -365,6 +365,61 @@ def test_annovars_consequences_are_understood(heading, word, call):
 
 
 @pytest.mark.parametrize(
+    ("change", "consequence", "call"),
+    [
+        ("p.G250S", "nonframeshift substitution", "BP4_Moderate"),
+        ("c.748_749delinsTC p.G250S", "protein_altering_variant", "BP4_Moderate"),
+        ("p.G250del", "nonframeshift deletion", "PP3_Moderate"),
+        ("c.748_753delinsTCA", "nonframeshift substitution", "PP3_Moderate"),
+        ("c.748_749delinsTC", "nonframeshift substitution", None),
+        ("p.G250S", "nonframeshift deletion", None),
+        ("p.G250=", "inframe_insertion", None),
+        ("c.748G>A", "inframe_deletion", None),
+        ("c.743+50G>A", "inframe_deletion", None),
+        ("c.743+50G>A", "synonymous SNV", None),
+        ("c.*20G>A", "synonymous_variant", None),
+        ("c.-20G>A", "intronic", None),
+    ],
+)
+def test_a_consequence_does_not_take_a_change_to_another_rule(change, consequence, call):
+    """ABCA4's panel judges missense changes by REVEL, and in-frame or silent ones by CADD."""
+    cells = {"gene": "ABCA4", "change": change, "consequence": consequence}
+    scores = {"REVEL": 0.01, "CADD": 30, "SpliceAI": 0.01}
+    (row,) = judge_table([cells | scores], load_config("clingen-vcep")).rows
+    assert row["Call"] == call
+    assert call or "cannot be" in row["Problem"]
+
+
+@pytest.mark.parametrize(
+    ("protein", "call"),
+    [(":p.G250S", "no_score"), ("", "manual_review"), (":p.G250_A251delinsSV", "met")],
+)
+def test_annovars_mnv_is_judged_by_its_protein_change(cli, protein, call):
+    keys = (f"{key}.refGene" for key in ("Func", "Gene", "ExonicFunc", "AAChange"))
+    header = ["Chr", "Start", "End", "Ref", "Alt", *keys, "REVEL_score", "CADD_phred"]
+    change = f"ABCA4:NM_000350:exon7:c.750_751delinsTC{protein}"
+    row = ["1", "100", "101", "GG", "TC", "exonic", "ABCA4", "nonframeshift substitution", change]
+    Path("multianno.txt").write_text("\t".join(header) + "\n" + "\t".join([*row, ".", "30\n"]))
+    (judged,) = cli("annotate", "multianno.txt", "-c", "clingen-vcep").rows
+    assert judged["ACMG_STATUS"] == call
+
+
+@pytest.mark.parametrize(
+    ("gene", "protein", "call"),
+    [("CFTR", "G250S", "PP3_Strong"), ("CFTR", "M1V", None), ("MT-ND1", "G250S", None)],
+)
+def test_annovars_gene_and_changes_are_heeded(gene, protein, call):
+    row = {"Gene.refGene": gene, "ExonicFunc.refGene": "nonsynonymous SNV", "REVEL": 0.95}
+    row["AAChange.refGene"] = f"{gene}:NM_1:exon1:c.A1G:p.{protein}"
+    assert column(judge_table([row]).rows, "Call") == [call]
+
+
+def test_annovars_upstream_is_judged_where_a_rule_covers_it():
+    policy = load_config("villani-regulatory")
+    assert judge_scores({"CADD": 20}, consequence="upstream", policy=policy).code == "PP3_Moderate"
+
+
+@pytest.mark.parametrize(
     ("region", "effect", "change", "call"),
     [
         ("exonic", "nonsynonymous SNV", "", "BP4_Supporting"),

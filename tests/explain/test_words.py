@@ -419,6 +419,14 @@ def test_a_samples_own_call_is_not_said_to_be_in_the_tags(cli):
     assert "the allele is manual_review in GENE2" in words and "the tags show" not in words
 
 
+@pytest.mark.parametrize("revel", ["0.8", "0.5", "0.01"])
+def test_only_the_transcript_with_the_stronger_pp3_is_named(cli, write_vcf, revel):
+    third = PLUS_CLINICAL | {"Feature": "ENST00000000777", "MANE_PLUS_CLINICAL": "NM_777.1"}
+    entries = SELECT | {"REVEL": "0.7"}, PLUS_CLINICAL | {"REVEL": revel}, third | {"REVEL": "0.95"}
+    (row,) = cli("table", write_vcf([*entries])).rows
+    assert "transcript, ENST00000000777, the variant would get PP3_Strong." in row["Check"]
+
+
 @pytest.mark.parametrize(("revel", "is_stronger"), [("0.95", True), ("0.7", False)])
 def test_a_stronger_pp3_on_mane_plus_clinical_is_mentioned(cli, write_vcf, revel, is_stronger):
     """REVEL 0.7 is Supporting, and 0.95 Strong (Pejaver 2022). MANE Select's call stands."""

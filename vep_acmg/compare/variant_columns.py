@@ -17,6 +17,7 @@ from vep_acmg.genetics.hgvs import TypedName, is_unknown_protein, read_name, rea
 from vep_acmg.io.cells import Columns, column_key, filled_text, plain_number, plain_text
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
 from vep_acmg.readers.vocabulary import vocabulary
+from vep_acmg.rules.changes import consequence_of
 from vep_acmg.rules.consequences import Kind, kind_of, speaks_against_missense, terms_of
 from vep_acmg.rules.splicing import high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
@@ -38,6 +39,7 @@ from vep_acmg.shortcuts import cached
 from vep_acmg.typed import Stated, consequence_terms, layout_of_values
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
+_ANNOVAR_GENES: Final = ("Gene.refGene", "Gene.refGeneWithVer", "Gene.ensGene", "Gene.knownGene")
 _CHANGES: Final = (
     *("change", "hgvs", "hgvsp", "protein_change", "aa_change", "amino_acid_change", "p."),
     *("hgvsc", "coding_change", "cdna_change", "cdna", "nucleotide_change", "c."),
@@ -74,7 +76,7 @@ class VariantColumns:
         self._header, self._policy = header, policy
         self.warnings: list[str] = []
         self.columns = Columns(names)
-        self._genes = self.columns.every(_GENES)
+        self._genes = self.columns.every(_GENES) or self._first(_ANNOVAR_GENES)
         self._changes = self._change_columns(rows)
         self._transcript = self._first(layouts().table["transcript"])
         self._consequence = self._first(["consequence"])
@@ -94,6 +96,7 @@ class VariantColumns:
         unread = [at for at, name in enumerate(names) if name and at not in read]
         self._like_spliceai = [at for at in unread if looks_like_spliceai(names[at])]
         self._like_consequence = [at for at in unread if _is_like_consequence(names[at])]
+        self._annovar_changes = [at for at in unread if names[at].startswith("AAChange.")]
         self._transcript = self._transcript or self._of_transcripts(unread, rows)
         self._isoforms = self._of_isoforms(unread, rows)
         if not self._consequence:
@@ -121,6 +124,8 @@ class VariantColumns:
             raise UsageError(problem)
         change = _one_name(_filled(row, self._changes))
         consequence = self._consequence_in(row, has_change=bool(change))
+        if not change:
+            self._check_no_null_is_listed(row, consequence)
         # Such is ANNOVAR's region for an exon's edge, or for another transcript's splice site.
         if consequence and "exonic;splicing" in _filled(row, self._like_consequence):
             consequence += "&" + vocabulary().annovar.terms["exon_edge_or_site"]
@@ -306,6 +311,18 @@ class VariantColumns:
                     f"'{self._header[at]}' has {text!r}, so the row is not taken to be "
                     "missense; give its change, or VEP's term in a column 'consequence'"
                 )
+
+    def _check_no_null_is_listed(self, row: Sequence[str], consequence: str) -> None:
+        """ANNOVAR has called a lost start codon a `nonsynonymous SNV`."""
+        if kind_of(terms_of(_in_terms(consequence))) is Kind.NULL:
+            return
+        for at in self._annovar_changes:
+            for protein in re.findall(r":(p\.[^:,;]+)", _text(row[at])):
+                if kind_of(terms_of(consequence_of(TypedName(protein=protein)))) is Kind.NULL:
+                    raise UsageError(
+                        f"'{self._header[at]}' has {protein}, which is null; give the change on "
+                        "the principal transcript in a column 'change'"
+                    )
 
     def _on_isoform(self, stated: Stated, row: Sequence[str]) -> Stated:
         """The variant, with its change numbered on any protein that a column of its own names."""

@@ -38,6 +38,12 @@ def check_of(call: GeneCall, allele: AlleleCall | None) -> str:
         part if isinstance(part, str) else _filled(part, call, allele)
         for part in _parts(call.decision)
     ]
+    if points := claims.stronger_pp3_elsewhere(call.decision):
+        others = _some([*filter(None, call.stronger_on)], "or") or "which has no name"
+        texts.append(
+            f"On another principal transcript, {others}, the variant would get "
+            f"{points_outcome(points)}. Check which of them matters in the disease."
+        )
     if allele and (isoforms := _unjudged_isoforms(call, allele)):
         texts.append(f"It is also missense on {isoforms}, where the call may differ.")
     if allele and _leaves_a_null_unnamed(call.decision):
@@ -87,12 +93,6 @@ def _parts(decision: Decision) -> tuple[_Instruction | str, ...]:
         parts.append(_by_specification(decision))
     elif doubts.can_be_cleared(decision):
         parts += _outcomes(decision)
-    if points := claims.stronger_pp3_elsewhere(decision):
-        template = (
-            "On another principal transcript, {others}, the variant would get "
-            f"{points_outcome(points)}. Check which of them matters in the disease."
-        )
-        parts.append(_Instruction(template, Note.TRANSCRIPTS_DISAGREE))
     if doubts.waits_for_own_splice_score(decision):
         parts.append("The file has a SpliceAI score that is incomplete or may be another gene's.")
         parts.append(_Instruction(Note.SPLICE_UNTIED.check))

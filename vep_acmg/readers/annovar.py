@@ -167,13 +167,17 @@ def _entries(ref: str, alt: str, block: Block) -> list[Entry]:
             rows += _splice_sites(site, alt, gene, f"{details},{genes}")
         if is_site_alone:
             return rows
-    changed, is_substitution = set(), "synonymous_SNV" in effect
+    # Whatever an MNV does to the protein, ANNOVAR calls it a `nonframeshift substitution`.
+    is_mnv = effect.startswith("nonframeshift") and len(ref) == len(alt)
+    changed, is_substitution = set(), is_mnv or "synonymous_SNV" in effect
     for found in _CHANGE.findall(changes):
         gene, transcript, base, position, new_base, hgvsc, hgvsp, before, residue, after = found
         if position:  # ANNOVAR writes c.148G>A as c.G148A, unless it is told otherwise.
             hgvsc = f"c.{position}%3D" if base == new_base else f"c.{position}{base}>{new_base}"
         if residue and is_substitution:
             term, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
+        elif is_mnv and not hgvsp:
+            term, amino_acids = _terms("exonic", "unknown")[2], ""
         else:
             term, amino_acids = _terms("exonic", effect)[2], ""
         if not residue and len(ref) == len(alt) == 1 and (named := read_protein_change(hgvsp)):

@@ -144,6 +144,34 @@ def why_not_consequence(name: TypedName, consequence: str) -> str:
     return ""
 
 
+def why_not_of_kind(name: TypedName, consequence: str) -> str:
+    """The reason why a name rules out the kind of a typed consequence, whose rule is another."""
+    shown, coding = consequence_of(name), read_coding_change(name.coding)
+    if "retained" in shown + consequence:
+        return ""
+    kind, shown_kind = kind_of(terms_of(consequence)), kind_of(terms_of(shown))
+    if kind is Kind.INFRAME and shown_kind in (Kind.MISSENSE, Kind.SYNONYMOUS):
+        return f"it is {shown}"
+    if not coding or read_protein_change(name.protein):
+        return ""
+    if ">" in coding.edit and shown and kind in _PLACED_KINDS and kind is not shown_kind:
+        # An annotator may give both terms in an intron of a UTR.
+        is_in_utr_intron = kind is Kind.UTR and not coding.first.base.isdecimal()
+        return "" if is_in_utr_intron else f"it is {shown}"
+    if kind is Kind.INFRAME and _keeps_length(coding):
+        return "it keeps the protein's length, so give its p. name"
+    return ""
+
+
+def _keeps_length(change: CodingChange) -> bool:
+    ends = change.first, change.last
+    if any(end.offset or not end.base.isdecimal() for end in ends):
+        return False
+    if found := re.fullmatch("delins([ACGTN]+)", change.edit):
+        return len(found[1]) == int(change.last.base) - int(change.first.base) + 1
+    return ">" in change.edit
+
+
 def _bases_gained(edit: str, span: int) -> int:
     """By how much an edit lengthens the sequence; 0 also if it does not tell."""
     if edit == "del":
