@@ -346,6 +346,11 @@ def test_a_score_of_one_counts_among_fractions(saved):
         ("Protein ID", "ENSP00000269305.4 (canonical)", "PP3_Strong"),
         *(("Isoform", cell, "PP3_Strong") for cell in ("P04637", "P04637-1")),
         ("Isoform", "P04637-2", ""),
+        ("UniProt", "P04637_2", ""),
+        ("UniProt", "P04637_1", "PP3_Strong"),
+        ("Protein ID", "ENSP00000352610.4_1", ""),
+        ("LRG", "LRG_321p8", ""),
+        ("LRG", "LRG_321p1", "PP3_Strong"),
         ("Patient", "P04637-2", "PP3_Strong"),
         ("Legacy protein", "ENSP00000352610", "PP3_Strong"),
         ("variant", "P04637-2:p.R175H", ""),
@@ -367,6 +372,19 @@ def test_a_further_isoform_is_not_that_of_a_typed_change(saved, isoform, code):
     table = saved(f"gene,protein_change,UniProt,REVEL\nTP53,R175H,{isoform},0.95\n")
     policy = load_config(scores=table)
     assert judge_scores({}, "TP53", change="R175H", policy=policy).code == code
+
+
+def test_an_unread_column_of_a_tool_is_named(saved):
+    table = saved("gene,change,REVEL (%),BayesDel,BayesDel_addAF\nTP53,R175H,95,0.1,0.2\n")
+    messages = run("annotate", *scoring(table), "--tools", "BayesDel", stdin=ONE).stderr
+    assert "'REVEL (%)' is not read" in messages and "addAF" not in messages
+
+
+def test_mane_is_advised_only_if_it_is_absent(saved):
+    table = scoring(saved("gene,change,UniProt,REVEL\nTP53,R175H,P04637-2,0.9\n"))
+    assert "give --mane" in run("annotate", *table, stdin=ONE).stderr
+    messages = run("annotate", *table, "--mane", str(saved(MANE, "mane.txt")), stdin=ONE).stderr
+    assert "isoform or change" in messages and "give --mane" not in messages
 
 
 def test_a_zero_may_stand_before_a_count(saved):

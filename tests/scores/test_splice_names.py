@@ -106,7 +106,7 @@ def test_what_only_looks_like_it_is_named(judged, declared):
 
 
 ALIKE = ["CI_SpliceAI", "Splicing", "SplcieAI", "max_delta_score", "donor_gain", "SpliceAI_pct"]
-ALIKE += ["SpliceAI_gene_max"]
+ALIKE += ["SpliceAI_gene_max", "SpliceVault_SpliceAI_delta"]
 
 
 @pytest.mark.parametrize("name", ALIKE)
@@ -190,8 +190,30 @@ def test_one_percent_is_not_a_score_of_one(judged):
     assert judged(columns=names, cells=["1", "0", "0", "0"])[0] == "PP3_Supporting"
 
 
+def test_one_percentage_shows_the_scale_of_all_four(judged):
+    names = [f"SpliceAI_pred_DS_{site}" for site in SITES]
+    assert judged(columns=names, cells=["0.5", "0.3", "0", "5"])[0] == "manual_review"
+
+
+def test_percent_spliced_in_is_no_scale(judged):
+    declared = tag("spliceai_max", "Predicts a change in percent spliced in")
+    assert judged(declared, ";spliceai_max=0.5")[0] == "PP3_Supporting"
+
+
+def test_a_mark_of_precomputed_scores_earns_no_pp3(judged):
+    declared = tag("SpliceAI_precomputed", kind="String")
+    assert judged(declared, ";SpliceAI_precomputed=1")[0] == "manual_review"
+
+
+def test_splicevault_has_only_one_of_the_delta_scores(judged):
+    names = ["SpliceVault_SpliceAI_delta", "SpliceVault_out_of_frame_events"]
+    assert judged(columns=names, cells=["0.01", "0.75"])[0] == "BP4_Moderate"
+    assert judged(columns=names, cells=["0.01", "0.75"], change="A>AT")[0] != "BP4_Supporting"
+
+
 def test_positions_and_genes_are_not_scores(judged):
     names = ["spliceai_dp_ag", "splice_ai_donor_gain_distance", "SpliceAI_gene", "splice_ai_csq"]
+    names.append("SpliceAI_acc_gain_loc")
     info = "".join(f";{name}=1" for name in names)
     assert judged("".join(map(tag, names)), info) == ("BP4_Moderate", "")
 

@@ -40,6 +40,15 @@ def substitution_term(reference: str, residue: str, alternate: str) -> str:
     return "missense_variant"
 
 
+def loses_start(hgvsp: str) -> bool:
+    """Whether a p. name removes the first residue, as p.M1? and p.M1_E2del do."""
+    change = read_protein_change(hgvsp)
+    if not change or str(change.first) != START_RESIDUE:
+        return False
+    is_removed = change.edit == "?" or change.edit.startswith("del")
+    return is_removed and not change.edit.startswith(f"delins{change.before}")
+
+
 def depth_in_intron(change: CodingChange) -> int:
     """How near to an exon a change comes: 5 for c.100+5 or c.101-5, and 0 if it touches one."""
     first, last = change.first, change.last

@@ -128,7 +128,9 @@ def largest_delta(deltas: Sequence[Score], highest_band: Band) -> Score:
     largest = max(usable, key=lambda delta: float(delta.text), default=NOTHING)
     if len(usable) == len(deltas):
         return largest
-    if may_be_percentage(largest.text, share_of_percentages(delta.text for delta in deltas)):
+    # The four are on one scale, so a single percentage shows it.
+    has_percentage = share_of_percentages(delta.text for delta in deltas) > 0
+    if has_percentage and may_be_percentage(largest.text, share=1):
         return DOUBTFUL if is_high(largest) else replace(largest, band=BAD)
     if largest.band is highest_band:
         return largest

@@ -33,8 +33,8 @@ from vep_acmg.shortcuts import cached
 
 _LABELLED = re.compile(r"[A-Za-z_]+\((.*)\)")
 _IN_PERCENT = (
-    r"(?i)\b(?:in|as|as a) (?:per ?cent(?:ages?)?\b|%)|\((?:%|percent)\)|\b0 ?(?:-|to) ?100\b"
-    r"|, percentages?\b|(?:\bx|[*\xd7]|\btimes|\bmultiplied by) ?100\b"
+    r"(?i)\b(?:in|as|as a) (?:per ?cent(?:ages?)?\b|%)(?![ -]spliced)|\((?:%|percent)\)"
+    r"|\b0 ?(?:-|to) ?100\b|, percentages?\b|(?:\bx|[*\xd7]|\btimes|\bmultiplied by) ?100\b"
 )
 _UNSAFE = re.compile(r"[^\w.+()/:?-]", re.ASCII)
 

@@ -22,7 +22,8 @@ _ITEM = ["ALLELE", "SYMBOL", *DELTAS, "DP_AG", "DP_AL", "DP_DG", "DP_DL"]
 _DELTA = r"ds([ad])([gl])|([ad])(?:cc|cceptor|on|onor)(g|l)(?:ain|oss)|(?<=spliceai)([ad])([gl])"
 _QUALIFIERS = r"(?:pred|scores?|ds|delta|max|maximum|highest|largest|raw|masked|snvs?|ind|indels?|"
 _QUALIFIERS += r"spliceai|value|precomputed|hg|grch|v|\d)*"
-_OTHER_MODEL = r"(?:^|oc)cispliceai|openspliceai|pangolin|haplotype"
+# SpliceVault repeats only the score for the loss of one site.
+_OTHER_MODEL = r"(?:^|oc)cispliceai|openspliceai|pangolin|haplotype|splicevault"
 # In many fonts, the I of SpliceAI looks like an l. The second pattern is for slips of the hand.
 _ALIKE = (
     r"splicea[il1](?!lele)|^s[plice]{3,6}(?:ai|ia)(?:score|max|ds)*$"
@@ -35,7 +36,8 @@ _NO_SCORE = (
     r"dp(?:[ad][gl]|max|acc|don|$)|(?<!com)pos(?!sib)|(?:dist(?:ance)?|window|offset)(?:bp|[ad][gl])?$"
     r"|(?:gene(?!ra)|csq)(?!.*(?:max|ds[ad][gl])$)"
     r"|symbol|hgnc|(?:^|spliceai|pred)(?:allele|transcript)|strand|type$|code$"
-    r"|version|cutoff|threshold|(?:ref|alt)(?:score)?$|rankscore|splicevault"
+    r"|version|cutoff|threshold|(?:ref|alt)(?:score)?$|rankscore|splicevault(?!spliceai)"
+    r"|loc(?:ation)?$"
 )
 
 Found = tuple[FieldSection, tuple[Place, ...], Place | None]  # With the place of the gene's name.
@@ -120,7 +122,7 @@ def fields_by_pattern(places: Iterable[Place], every_place: Iterable[Place]) -> 
             if "Type=Float" in place.declaration:
                 # seqr and others write a bare 0 where there is no score.
                 yield FieldSection(place.name, missing=["0"]), (place,), None
-            else:
+            elif not name.endswith("precomputed"):  # Its 1 may only mean yes.
                 yield _packed(place, _ITEM[1:] if name.endswith("pred") else _ITEM), (place,), None
     by_name = {(each.container, squeezed(each.name)): each for each in every_place}
     for (container, before, after), deltas in sets.items():

@@ -16,9 +16,9 @@ _ASIDE = re.compile(
     "|nearby|pm5|ps1"
 )
 _PROTEIN = re.compile(rf"{PROTEIN_ID}(?:\.\d+)?")
-_UNIPROT = re.compile(
-    r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\.\d+)?(?:-(\d+))?"
-)
+_UNIPROT_ENTRY = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
+_UNIPROT = re.compile(rf"(?:{_UNIPROT_ENTRY})(?:\.\d+)?(?:-(\d+))?")
+_FURTHER_LRG_PROTEIN = re.compile(r"LRG_\d+P(?!1$)\d+")
 # Under any other heading, P12345-2 may well be a patient.
 _OF_PROTEINS = re.compile("(?i)prot|swiss|trembl|isoform|accession|entry|peptide")
 
@@ -69,9 +69,9 @@ def is_protein(text: str) -> bool:
 
 
 def is_further_isoform(text: str) -> bool:
-    """Whether it is the id of a UniProt isoform other than the first, such as P04637-2."""
+    """Whether it is the id of an isoform other than the first, such as P04637-2 or LRG_321P8."""
     found = _UNIPROT.fullmatch(text)
-    return bool(found and found[1] not in (None, "1"))
+    return bool((found and found[1] not in (None, "1")) or _FURTHER_LRG_PROTEIN.fullmatch(text))
 
 
 def is_usual_isoform(text: str) -> bool:
@@ -85,6 +85,9 @@ def isoforms_in(cell: str, heading: str) -> list[str]:
     A UniProt entry or its first isoform stands for the gene's usual protein, and so names none.
     """
     text = re.sub("[\u2010-\u2015\u2212]", "-", cell.upper())
+    if _FURTHER_LRG_PROTEIN.fullmatch(text):
+        return [text]
+    text = re.sub(rf"\b({_UNIPROT_ENTRY})_(?=\d)", r"\1-", text)  # As in P04637_2.
     words = re.findall(r"[^\s,;|&]+", text)
     if _OF_PROTEINS.search(heading):  # As in sp|P04637-2|P53_HUMAN, or NP_000537.3 (isoform a).
         words = list(filter(is_protein, re.findall(r"\w+(?:\.\d+)?(?:-\d+)?", text)))

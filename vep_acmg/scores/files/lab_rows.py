@@ -88,7 +88,7 @@ class LabColumns:
         self._check()
         self._alike = [at for at in unread if looks_like_spliceai(self._names[at])]
         self.has_splicing |= bool(self._alike)
-        self.warnings = list(self._splice_warnings())
+        self.warnings = [*self._unread_tool_warnings(), *self._splice_warnings()]
         known = {*self.tools.values(), *self._largest, *chain(*self._deltas, *self.keys.values())}
         self._unheaded = unheaded_after([*self.tools.values(), *self._largest], self._names)
         # Under any other heading, a cell counts if it is plainly a build, transcript or change.
@@ -143,6 +143,19 @@ class LabColumns:
             self._largest.append(at)
             return True
         return False
+
+    def _unread_tool_warnings(self) -> Iterator[str]:
+        """The headings that mention a tool which has no column, as `REVEL (%)` does."""
+        unread = [name for name in self._names if not _tool_of(name, self._policy)]
+        for tool in self._policy.tools:
+            if tool in self.tools or tool == SPLICE_TOOL or len(tool) <= 2:
+                continue
+            mention = re.compile(rf"(?i)(?<![a-z]){re.escape(tool)}(?![a-z])")
+            if alike := [f"'{name}'" for name in unread if mention.search(name)]:
+                yield (
+                    f"{self.name}: {some_of(alike)} is not read; if a column has {tool}'s "
+                    f"calibrated score on its usual scale, head it {tool}"
+                )
 
     def _splice_warnings(self) -> Iterator[str]:
         if alike := [f"'{self._names[at]}'" for at in self._alike]:

@@ -50,6 +50,7 @@ class _LabFile(ScoreFile):
         self.columns = {tool: Column(at) for at, tool in enumerate(tools)}
         self.is_by_position = layout.is_by_position
         self._doubts = list(layout.warnings)
+        self._has_mane = bool(policy.files.mane)
         self._unknown_names: dict[str, None] = {}  # Of genes and contigs.
 
     def _read(self, table: Table) -> list[LabRow]:
@@ -129,11 +130,13 @@ class _LabFile(ScoreFile):
                 "a spreadsheet turns some symbols into dates"
             )
         if counts[_REFUSED]:
-            yield (
+            warning = (
                 f"{self.name} has rows that were not used in {counts[_REFUSED]:,} look-ups, since "
-                "they state another gene, transcript or change, or one that cannot be read; to "
-                "pair RefSeq's and Ensembl's transcripts, give --mane"
+                "they state another gene, transcript, isoform or change, or one that cannot be read"
             )
+            if not self._has_mane:
+                warning += "; to pair RefSeq's and Ensembl's transcripts, give --mane"
+            yield warning
         yield from super().warnings(counts)
 
 
