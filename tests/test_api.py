@@ -368,3 +368,11 @@ def test_a_row_with_a_score_under_no_heading_is_not_judged():
     merged, plain = judge_table([row | {"Unnamed: 4": each} for each in (0.8, "seen twice")]).rows
     assert (merged["Call"], plain["Call"]) == (None, "BP4_Strong")
     assert "0.8 has no heading" in merged["Problem"]
+
+
+def test_annotate_file_warns_when_the_default_replaces_a_configs_calls(tmp_path):
+    tagged, again = tmp_path / "tagged.vcf", tmp_path / "again.vcf"
+    policy = load_config("clingen-vcep")
+    annotate_file(EXAMPLE, tagged, policy)
+    assert any("replaced by the default" in each for each in annotate_file(tagged, again).warnings)
+    assert not any("replaced" in each for each in annotate_file(tagged, again, policy).warnings)

@@ -24,7 +24,7 @@ from vep_acmg.readers.header import Header
 from vep_acmg.readers.split_codons import CodonTrail
 from vep_acmg.readers.variants import without_annotations
 from vep_acmg.rules import codons
-from vep_acmg.scores.files import Opener, open_lookup, recorded_lookup
+from vep_acmg.scores.files import Opener, open_lookup
 from vep_acmg.scores.layout import Layout
 from vep_acmg.scores.requirements import check_requirements, unread_fields
 from vep_acmg.tags.counts import CallCounter, Tally
@@ -38,6 +38,8 @@ UNWRITTEN = "UNWRITTEN"
 _REMEMBERED = 1 << 18  # Alleles; a spreadsheet holds the rows of no more.
 _SAMPLED = 4 << 20  # Bytes of ANNOVAR's table, in which the VCF's tags are sought.
 _SPLICE_TAG = "SpliceAI"  # As the tool itself writes it.
+_DEFAULT_RECIPE = '["default"]'
+_OTHER_FORMATS = r"(?i)\.(xlsx?|csv|html?|jsonl?|tsv)(\.b?gz)?$"
 
 OpenTable = tuple["TableReader", Iterator[tuple[bytes, int]]]
 
@@ -82,6 +84,7 @@ class Annotator:
         self, source: Source, target: Target, argv: Sequence[str] | None, threads: int
     ) -> Tally:
         self.engine.policy.files.refuse_as_output(target.path)
+        _refuse_other_format(target.path, source.is_table)
         if self.engine.layout.file_fields:
             source.expect_costly_records()
         total = Tally()
@@ -89,13 +92,17 @@ class Annotator:
             total.add(tally)
         if self.lookup:
             total.remarks += self.lookup.warnings(total.look_ups)
-        if earlier := recorded_lookup(self._prefix, self.engine.policy, self.header):
-            names = {note.name for note in self.lookup.notes} if self.lookup else ()
-            if gone := [note.name for note in earlier.notes if note.name not in names]:
-                total.remarks.append(
-                    f"the input was annotated with {', '.join(gone)}, and this run is not"
-                )
+        if gone := files_left_out(self.header, self._prefix, self.engine.layout):
+            total.remarks.append(f"the input was annotated with {gone}, and this run is not")
         return total
+
+    def warn_of_earlier_rule(self, remedy: str) -> None:
+        """For a run that names no rule, and so would put the default in place of the input's."""
+        if rule := earlier_rule(self.header, self._prefix):
+            self.warnings.append(
+                f"the input's calls were made under a config ({rule}), and are replaced by the "
+                f"default rule's; to keep that config, {remedy}"
+            )
 
     def tallies(
         self, source: Source, target: Target, argv: Sequence[str] | None, threads: int
@@ -188,6 +195,45 @@ def annotator_for(
     if source.is_table:
         return TableAnnotator(source, table or open_table(source), policy, prefix)
     return Annotator(source.header, policy, assume_missense, prefix)
+
+
+def earlier_rule(header: Header, prefix: str) -> str:
+    """The rule of the input's tags, if it has any and that is not the default."""
+    if _recorded(header, f"{prefix}_config") in ("", _DEFAULT_RECIPE):
+        return ""
+    return _recorded(header, f"{prefix}_rule")[:200] or "not recorded"
+
+
+def files_left_out(header: Header, prefix: str, layout: Layout) -> str:
+    """The score and MANE files that the input's tags were made with, and that this run lacks."""
+    if not (line := _recorded(header, f"{prefix}_files")):
+        return ""
+    from vep_acmg.scores.lookup import FileNote
+
+    names = {note.name for note in layout.lookup.notes} if layout.lookup else ()
+    earlier = map(FileNote.parse, line.split())
+    return ", ".join(note.name for note in earlier if note.name not in names)
+
+
+def _recorded(header: Header, key: str) -> str:
+    """One of an earlier run's header lines. VEP's table has a space after the ##."""
+    text = header.value(key) or header.value(f" {key}") or ""
+    return "".join(filter(str.isprintable, text)).strip()
+
+
+def _refuse_other_format(path: str, is_table: bool) -> None:
+    """Refuses a name that promises a format which is not written."""
+    if not (found := re.search(_OTHER_FORMATS, path)):
+        return
+    if not is_table:
+        raise UsageError(
+            f"annotate writes VCF or BCF, not .{found[1]}",
+            "; `vep-acmg table` writes a table or a workbook, and `vep-acmg report` a page",
+        )
+    if found[1].lower() != "tsv":
+        raise UsageError(
+            f"a table is written as tab-separated text, not .{found[1]}", "; name it .tsv or .txt"
+        )
 
 
 def _refuse_splice_tag(records: list[Record]) -> None:

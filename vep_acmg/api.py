@@ -175,6 +175,8 @@ def annotate_file(
     target = Target.from_options(fspath(output), None, index)
     with open_source(fspath(source), regions, or_table=True) as opened:
         annotator = annotator_for(opened, policy or _default_policy(), assume_missense)
+        if policy is None:
+            annotator.warn_of_earlier_rule("pass it as the policy")
         tally = annotator.run(opened, target, [], threads)
     codes, statuses = dict(tally.codes), dict(tally.statuses)
     warnings = (*annotator.engine.policy.warnings, *annotator.warnings, *tally.warnings())

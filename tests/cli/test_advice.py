@@ -81,3 +81,70 @@ def test_help_groups_the_commands_and_a_bare_call_says_where_to_start(cli):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_has_help(cli, command):
     assert cli(command, "--help").out.startswith(f"usage: vep-acmg {command} ")
+
+
+ANNOVAR_TABLE = (
+    "Chr Start End Ref Alt Func.refGene Gene.refGene ExonicFunc.refGene AAChange.refGene "
+    "REVEL_score\n"
+    "1 100 100 G A exonic GENE1 nonsynonymous_SNV GENE1:NM_1:exon2:c.G100A:p.A34T 0.9\n"
+).replace(" ", "\t")
+VEP_TABLE = (
+    "#Uploaded_variation Location Allele Feature Consequence SYMBOL REVEL\n"
+    "v1 1:100 A ENST01 missense_variant GENE1 0.9\n"
+).replace(" ", "\t")
+
+
+@pytest.mark.parametrize("table", [ANNOVAR_TABLE, VEP_TABLE], ids=["ANNOVAR", "VEP"])
+def test_inspect_and_annotate_agree_on_whose_columns_a_table_has(cli, tmp_path, table):
+    (tmp_path / "in.txt").write_text(table)
+    cli("annotate", "in.txt", "-o", "ours.tsv")
+    again = cli("annotate", "ours.tsv").out.splitlines()[-2:]
+    assert again == (tmp_path / "ours.tsv").read_text().splitlines()[-2:]
+    report = cli("inspect", "ours.tsv", "--all").out
+    assert "annotate accepts" in report and "ACMG_DETAIL" not in report
+
+    names, row = table.splitlines()
+    (tmp_path / "theirs.txt").write_text(f"{names}\tACMG_CODE\n{row}\tPM2\n")
+    cli("annotate", "theirs.txt", expect=2)
+    assert "another program's column ACMG_CODE" in cli("inspect", "theirs.txt").out
+    assert "name it .tsv" in cli("annotate", "in.txt", "-o", "out.xlsx", expect=2).err
+
+
+def test_inspect_does_not_advise_a_run_without_the_inputs_files(cli, trio):
+    mane = trio.parent / "scores" / "MANE.summary.txt"
+    cli("annotate", trio, "--mane", mane, "-o", "tagged.vcf")
+    report = cli("inspect", "tagged.vcf").words
+    assert "already has calls made with MANE.summary.txt" in report
+    assert "vep-acmg annotate" not in report
+    assert "vep-acmg annotate" in cli("inspect", "tagged.vcf", "--mane", mane).words
+
+
+@pytest.mark.parametrize(
+    ("option", "drops_entries"),
+    [
+        ("--pick", True),
+        ("--pick_allele_gene", True),
+        ("--per_gene", True),
+        ("--coding_only", True),
+        ("--flag_pick --pick_order rank", False),
+    ],
+)
+def test_inspect_names_veps_options_that_drop_entries(cli, trio, tmp_path, option, drops_entries):
+    line = f"##VEP-command-line='vep --offline {option} --vcf'\n#CHROM"
+    (tmp_path / "in.vcf").write_text(trio.read_text().replace("#CHROM", line))
+    assert ("run VEP without --pick" in cli("inspect", "in.vcf").words) is drops_entries
+
+
+@pytest.mark.parametrize(("field", "is_dbnsfps"), [("CADD_phred", True), ("CADD_PHRED", False)])
+def test_dbnsfp_does_not_serve_a_rule_for_in_frame_changes(cli, trio, tmp_path, field, is_dbnsfps):
+    (tmp_path / "in.vcf").write_text(trio.read_text().replace("AlphaMissense_score", field))
+    (tmp_path / "genes.txt").write_text("ABCA4\n")
+    report = cli("inspect", "in.vcf", "-c", "clingen-vcep", "--genes", "genes.txt").words
+    assert report.startswith("With the rule REVEL and the genes' own rules, annotate accepts")
+    assert ("some rules need CADD (ABCA4)" in report) is is_dbnsfps
+    assert ("has a field for every tool" in report) is not is_dbnsfps
+
+
+def test_inspect_says_that_spliceai_is_never_filled(cli, write_vcf):
+    path = write_vcf([{"REVEL": "0.1", "SpliceAI_max": ""}])
+    assert "splicing goes unchecked" in cli("inspect", path).out

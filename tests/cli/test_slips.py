@@ -70,3 +70,35 @@ def test_a_samples_name_may_hold_any_mark(cli, tmp_path, name):
     (tmp_path / "in.vcf").write_text(text)
     lines = cli("table", "in.vcf", "--sample", "proband", "--format", "jsonl").out.splitlines()
     assert f"{name}_GT" in json.loads(lines[0])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "judge REVEL=0.1 --consequence splice_region_variant --consequence missense_variant",
+        "annotate in.vcf --tools REVEL --tools BayesDel",
+        "annotate in.vcf -r chr7 --regions chr1",
+        "table in.vcf --columns Code --columns Status",
+        "config show --gene MYH7 --gene TP53",
+        "validation-kit --check bad.vcf --check good.vcf",
+    ],
+)
+def test_a_second_value_does_not_replace_the_first(cli, command):
+    assert "given twice" in cli(*command.split(), expect=2).err
+
+
+def test_a_repeat_that_loses_nothing_is_allowed(cli, example):
+    repeats = (
+        "--tools=REVEL",
+        "--tools=REVEL",
+        "--threads=2",
+        "--threads=1",
+        "--columns=SYMBOL,Code",
+    )
+    assert {"SYMBOL": "CFTR", "Code": "PP3_Strong"} in cli("table", example, *repeats).rows
+
+
+@pytest.mark.parametrize("name", ["case.xlsx", "case.HTML", "case.csv", "case.tsv", "case.tsv.gz"])
+def test_a_vcf_is_not_written_under_another_formats_name(cli, example, tmp_path, name):
+    assert "`vep-acmg table` writes" in cli("annotate", example, "-o", name, expect=2).err
+    assert not (tmp_path / name).exists()

@@ -372,6 +372,7 @@ def test_forked_workers_get_their_own_answers(vep):
     [
         ({"plugins": [PLUGIN, REVEL]}, "list it once, and last"),
         ({"plugins": [PLUGIN]}, "no field for REVEL"),
+        ({"plugins": [PLUGIN], "config": {"polyphen": "b"}}, "this plugin `tools=PolyPhen2`"),
         ({"plugins": [REVEL, f"{PLUGIN},config=absent.yaml"]}, "no preset or file 'absent.yaml'"),
         ({"plugins": [REVEL, f"{PLUGIN},tools=REVEL,CADD"]}, "cannot read 'CADD'"),
         ({"config": {"most_severe": 1}}, "no plugin under --most_severe"),

@@ -159,7 +159,7 @@ def assert_fits_a_screen(report):
 def test_the_verdict_and_its_limits_come_first_in_a_screenful(cli):
     report = cli("inspect", ROOT / "test_data/trio.vcf", "-c", "clingen-vcep").out
     verdict, limit, *_ = report.splitlines()
-    assert verdict == "With the rule REVEL, annotate accepts this file."
+    assert verdict == "With the rule REVEL and the genes' own rules, annotate accepts this file."
     assert "need a score that the file lacks" in limit
     assert "AlignGVGD (TP53)" in report and "--all adds" in report
     assert_fits_a_screen(report)

@@ -61,11 +61,8 @@ def run_annotate(args: argparse.Namespace) -> None:
         table = open_table(source) if source.is_table else None
         with options.advising(source, policy, table):
             annotator = annotator_for(source, policy, args.assume_missense, args.tag_prefix, table)
-        if rule := options.forgotten_rule(args, source.header):
-            annotator.warnings.append(
-                f"the input's calls were made under a config ({rule}), and are replaced by the "
-                "default rule's; to keep that config, give its options, such as -c, again"
-            )
+        if not options.names_a_rule(args):
+            annotator.warn_of_earlier_rule("give its options, such as -c, again")
         options.warn(annotator.warnings)
         tally = annotator.run(source, target, None if args.no_version else args.argv, args.threads)
         if summarise:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from vep_acmg.annotate import open_table
+from vep_acmg.annotate import earlier_rule, files_left_out, open_table
 from vep_acmg.cli import options
 from vep_acmg.errors import DataError
 from vep_acmg.io.pipeline import default_threads, map_chunks
@@ -42,7 +42,7 @@ def run_inspect(args: argparse.Namespace) -> None:
             source.expect_costly_records()
         if source.is_table:
             table, chunks = open_table(source)
-            inspection = Inspection(table.declared, policy, is_table=True, prefix=args.tag_prefix)
+            inspection = Inspection(table.declared, policy, table.columns, args.tag_prefix)
             counted = inspection.count_table(table, chunks)
         else:
             inspection = Inspection(source.header, policy, prefix=args.tag_prefix)
@@ -54,24 +54,40 @@ def run_inspect(args: argparse.Namespace) -> None:
         except DataError as error:
             broken = error
     assumed = args.assume_missense and not source.is_table
-    rule = options.forgotten_rule(args, source.header)
+    earlier = _earlier_calls(args, inspection)
     verdict = Verdict(
         inspection,
         counts,
         genes,
         assume_missense=assumed,
         is_complete=not broken,
-        earlier_rule=rule,
+        earlier_calls=earlier,
     )
     remedy = verdict.remedy()
     next_step = ["Next, mend that and run inspect again."]
-    if rule and not broken:
+    if earlier and not broken:
         next_step = list(_next_step_with_calls(args, source, inspection))
     elif remedy and not (remedy.assumes_missense and source.is_table):
         next_step = list(_next_step(args, source, inspection, remedy))
     print(*verdict.lines(next_step, args.in_full), sep="\n")
     if broken:
         raise broken
+
+
+def _earlier_calls(args: argparse.Namespace, inspection: Inspection) -> str:
+    """What the input's calls were made with, if the options leave that out."""
+    header, prefix = inspection.header, args.tag_prefix
+    if not options.names_a_rule(args) and (rule := earlier_rule(header, prefix)):
+        return (
+            f"it already has calls made under a config ({rule}), which annotate would replace; "
+            "what follows is about the default rule"
+        )
+    if files := files_left_out(header, prefix, inspection.layout):
+        return (
+            f"it already has calls made with {files}, which annotate would replace; what follows "
+            "is about a run with no such file"
+        )
+    return ""
 
 
 def _next_step(
@@ -108,8 +124,8 @@ def _next_step(
 def _next_step_with_calls(
     args: argparse.Namespace, source: Source, inspection: Inspection
 ) -> Iterator[str]:
-    """What to do with a file whose calls the default rule would replace."""
-    again = "Next, run inspect with the options that made those calls, such as -c"
+    """What to do with a file whose calls a run with fewer options would replace."""
+    again = "Next, run inspect with the options that made those calls, such as -c or --scores"
     keys = {f"{args.tag_prefix}_{name}" for name in (*ALT_TAGS, "DETAIL")}
     if source.is_table or not _is_file(args.input) or not keys <= inspection.header.own_keys:
         yield f"{again}."

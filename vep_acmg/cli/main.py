@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
+from typing import Any
 
 from vep_acmg import __version__
 from vep_acmg.errors import VepAcmgError
@@ -45,9 +46,37 @@ Start with `vep-acmg inspect FILE`, on a VCF from VEP or another annotator.
 `vep-acmg COMMAND --help` gives a command's options."""
 
 
+class _StoreOnce(argparse.Action):
+    """An option with one value. argparse would keep the last of several, and lose the others."""
+
+    _is_set = False
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if self._is_set and values != getattr(namespace, self.dest):
+            raise argparse.ArgumentError(
+                self, "given twice; give it once and, if it takes a list, use commas"
+            )
+        self._is_set = True
+        setattr(namespace, self.dest, values)
+
+
+class _Parser(argparse.ArgumentParser):
+    """A parser whose options take one value, unless they name another action such as `store`."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _StoreOnce)
+
+
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     # Unless it is given a width, argparse imports `shutil` and three compressors to find one.
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="vep-acmg",
         usage="%(prog)s [-h] [--version] COMMAND ...",
         description=_description(),

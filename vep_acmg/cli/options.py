@@ -26,7 +26,6 @@ _OUTPUTS = ("output", "changes", "summary", "multiqc")
 _CONFIGS = ("config", "old", "new")
 
 INPUT_HELP = "a VCF, plain or compressed, or a BCF (default: stdin)"
-_DEFAULT_RECIPE = '["default"]'
 TAG_PREFIX = "ACMG"
 EXIT_CHANGED = 3  # Apart from 1 and 2, which are errors.
 
@@ -52,6 +51,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
     parser.add_argument(
         "--threads",
+        action="store",  # A wrapper's number may be overridden, as it changes no result.
         type=_thread_count,
         default=default_threads(),
         metavar="N",
@@ -172,16 +172,8 @@ def policy_from(args: argparse.Namespace) -> Policy:
     return warned(load_policy(args.config, args.tools, args.consensus, args.score_files, args.mane))
 
 
-def forgotten_rule(args: argparse.Namespace, header: bytes) -> str:
-    """The rule of the input's tags, if it is not the default and the options name no rule."""
-    if args.config or args.tools is not None or args.consensus is not None:
-        return ""
-    # VEP's table has a space after the ##.
-    pattern = rf"(?m)^## ?{re.escape(args.tag_prefix)}_(rule|config)=(.*?)\s*$"
-    lines = dict(re.findall(pattern, header.decode(errors="replace")))
-    if lines.get("config", _DEFAULT_RECIPE) == _DEFAULT_RECIPE:
-        return ""
-    return "".join(filter(str.isprintable, lines.get("rule", "")))[:200] or "not recorded"
+def names_a_rule(args: argparse.Namespace) -> bool:
+    return bool(args.config) or args.tools is not None or args.consensus is not None
 
 
 @contextmanager
@@ -199,7 +191,7 @@ def advising(
 
         policy = policy or load_policy()
         if table:
-            inspection = Inspection(table[0].declared, policy, is_table=True)
+            inspection = Inspection(table[0].declared, policy, table[0].columns)
             counted = inspection.count_table(*table)
         else:
             inspection = Inspection(source.header, policy)

@@ -12,7 +12,8 @@ from vep_acmg.io.compression import GZIP_MAGIC
 MAX_HEADER = 64 << 20
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _TABLES = {
-    rb'"?## ENSEMBL VARIANT EFFECT|#Uploaded_variation\t': "VEP's table",
+    # The web site's download has no ## lines, so once it is annotated, it starts with ours.
+    rb'"?## (ENSEMBL VARIANT EFFECT|\w+ : vep-acmg)|#Uploaded_variation\t': "VEP's table",
     rb"Chr\tStart\tEnd\tRef\tAlt\t": "ANNOVAR's table",
 }
 _NOT_VCF = {

@@ -22,6 +22,7 @@ from vep_acmg.rules.traits import is_listable
 from vep_acmg.scores import requirements
 from vep_acmg.scores.files import open_lookup
 from vep_acmg.scores.layout import Layout
+from vep_acmg.tags.columns import taken_columns
 from vep_acmg.tags.writer import TagWriter
 
 if TYPE_CHECKING:
@@ -40,23 +41,26 @@ class Inspection:
     """An inspection of one file. `count` runs on each chunk, and a `Verdict` reads the total."""
 
     def __init__(
-        self, header: bytes, policy: Policy, is_table: bool = False, prefix: str = "ACMG"
+        self, header: bytes, policy: Policy, columns: Sequence[str] = (), prefix: str = "ACMG"
     ) -> None:
-        self.header, self.policy, self.is_table = Header(header), policy, is_table
+        """`columns` are those of an annotator's table. A VCF has none."""
+        self.header, self.policy, self.is_table = Header(header), policy, bool(columns)
         self.layout = layout = Layout.of_vcf(self.header, policy.tools, assume_missense=True)
         layout.with_files(open_lookup(policy, self.header))
         self._engine = Engine(layout, policy)
-        self.ignored = list(layout.ignored())
+        own = "ACMG_TX_", f"{prefix}_DETAIL_"  # The plugin's fields, and ours in VEP's table.
+        self.ignored = [each for each in layout.ignored() if not each[0].name.startswith(own)]
         # What might stand in for a chosen tool is worth counting too.
         self.stand_ins = [
             (place, tool)
             for place, tool, reason in self.ignored
             if tool in policy.chosen_tools() and vocabulary().may_be_score(reason)
         ]
-        self.tag_keys = TagWriter(self.header, self._engine, prefix).replaced_keys
+        writer = TagWriter(self.header, self._engine, prefix)
+        self.tag_keys, self.taken_columns = writer.replaced_keys, taken_columns(columns, writer)
         declared = {tag.key for tag in self.header.tags} | self.header.own_keys
         # annotate stops at a record that has one of these.
-        watched = [] if is_table else [SPLICE_TOOL, *self.tag_keys]
+        watched = [] if self.is_table else [SPLICE_TOOL, *self.tag_keys]
         self._undeclared = [key for key in watched if key not in declared]
         tags = [place.name for place, _ in self.stand_ins if place.field < 0]
         self.info_keys = list(dict.fromkeys([*layout.info_keys(), *tags, *self._undeclared]))

@@ -19,7 +19,9 @@ from vep_acmg.review.inspection import (
     Inspection,
     filled_in,
 )
+from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.notes import Note
+from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.rules.words import needs_text
 from vep_acmg.scores import requirements
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 WIDTH, _HEIGHT = 100, 24
 _MOST_NAMED = 3  # More genes than this are only counted.
+_DROPS_ENTRIES = r"^##VEP-command-line=.* --(pick(_allele(_gene)?)?|per_gene|coding_only)\b"
 _TROUBLE = {
     **ADVICE,
     Note.MALFORMED_ENTRY: "an entry that does not fit the header, whose scores are not read",
@@ -58,20 +61,17 @@ class Verdict:
         *,
         assume_missense: bool,
         is_complete: bool,
-        earlier_rule: str = "",
+        earlier_calls: str = "",
     ) -> None:
         self._inspection, self._counts, self._genes = inspection, counts, genes
         self._layout, self._policy = layout, policy = inspection.layout, inspection.policy
-        self._is_complete, self._earlier_rule = is_complete, earlier_rule
+        self._is_complete, self._earlier_calls = is_complete, earlier_calls
         self._scope = "" if policy.default.wanted else " in a gene that has a rule"
         self._lacks_consequences = layout.dialect.assumed and not assume_missense
         chosen = [tool for tool in policy.chosen_tools() if not layout.tools[tool].sum_of]
         self._missing = [tool for tool in chosen if tool not in layout.fields]
         self._empty = [tool for tool in policy.chosen_tools() if self._is_empty(tool)]
-        others = {tag.key for tag in inspection.header.tags}
-        self._taken_keys = [
-            key for key in inspection.tag_keys if key in others or counts["undeclared", key]
-        ]
+        self._taken_keys = self._names_of_others()
         self._faults = list(self._faults_of_the_file())
         self._ruled_genes = self._genes_with_a_rule()
         self._unserved = self._unserved_genes()
@@ -92,20 +92,32 @@ class Verdict:
         """The report. Unless it is in full, advice is left out until it fits a screen."""
         head = [*self._outcome(), "", *next_step, "", aligned(list(self._overview()), left=2)]
         advice = [_bullet(text) for text in dict.fromkeys(self._advice())]
+        remarks = [_bullet(text) for text in self._limits_of_dbnsfp()]  # The first to be left out.
         if in_full:
             ignored = _table(("Ignored", "Resembles", "Why"), self._lookalikes())
             tools = self._tool_table(self._layout.fields)
-            return _joined(head, advice, tools, ignored, list(self._unserved_in_full()))
+            return _joined(head, advice + remarks, tools, ignored, list(self._unserved_in_full()))
         tools = self._tools_in_brief()
         unserved = list(self._unserved_in_full())
         is_cut = bool(self._unserved) and _height(_joined(head, tools, unserved, advice)) >= _HEIGHT
         if is_cut:
             unserved = self._unserved_in_brief()
-        shown = len(advice)
-        while shown > 1 and _height(_joined(head, tools, unserved, advice[:shown])) >= _HEIGHT:
-            shown -= 1
-        closing = [*advice[:shown], *self._left_out(len(advice) - shown, is_cut)]
-        return _joined(head, tools, unserved, closing)
+        least, advice = min(len(advice), 1), advice + remarks
+        for shown in range(len(advice), least - 1, -1):
+            closing = [*advice[:shown], *self._left_out(len(advice) - shown, is_cut)]
+            report = _joined(head, tools, unserved, closing)
+            if _height(report) <= _HEIGHT:
+                break
+        return report
+
+    def _names_of_others(self) -> list[str]:
+        """The tags or columns of another program that annotate would write too."""
+        inspection = self._inspection
+        if inspection.is_table:
+            return [f"column {name}" for name in inspection.taken_columns]
+        others = {tag.key for tag in inspection.header.tags}
+        keys = inspection.tag_keys
+        return [f"INFO/{key}" for key in keys if key in others or self._counts["undeclared", key]]
 
     def _is_empty(self, tool: str) -> bool:
         counts = self._counts
@@ -138,19 +150,22 @@ class Verdict:
             refusals.append(str(no_consequences(header)))
         refusals += [requirements.no_field(self._layout, tool) for tool in self._missing]
         if self._taken_keys:
-            refusals.append(f"the input has another program's INFO/{self._taken_keys[0]}")
+            refusals.append(f"the input has another program's {self._taken_keys[0]}")
         outcome = "refuses" if refusals else "accepts"
-        yield f"With the rule {general_rule(self._policy)}, annotate {outcome} this file."
+        rule = general_rule(self._policy)
+        if self._policy.default.wanted and self._policy.named_genes():
+            rule += " and the genes' own rules"
+        yield f"With the rule {rule}, annotate {outcome} this file."
         yield from map(_bullet, refusals)
-        if self._earlier_rule:
-            yield _bullet(
-                f"it already has calls made under a config ({self._earlier_rule}), which annotate "
-                "would replace; what follows is about the default rule"
-            )
+        if self._earlier_calls:
+            yield _bullet(self._earlier_calls)
         if self._counts[RECORDS] and not self._counts[MISSENSE]:
             yield _bullet(f"no record is missense{self._scope}")
         for tool in self._empty:
             yield _bullet(f"no missense record has a usable {tool}")
+        checks_splicing = self._policy.default.splicing and SPLICE_TOOL not in self._empty
+        if checks_splicing and self._is_empty(SPLICE_TOOL):
+            yield _bullet(f"splicing goes unchecked: {SPLICE_TOOL} has scored no missense record")
         if genes := {gene for tool in self._unserved for gene in self._genes_needing(tool)}:
             whose = (
                 f"{len(genes):,} of the listed genes" if self._genes else f"{len(genes):,} genes"
@@ -247,21 +262,31 @@ class Verdict:
                     unserved.setdefault(tool, {}).setdefault(needs[tool], []).append(gene)
         return dict(sorted(unserved.items()))
 
+    def _beyond_dbnsfp(self) -> dict[str, list[str]]:
+        """By tool, the genes whose rules need it for variants that its source, dbNSFP, lacks."""
+        genes: dict[str, list[str]] = {}
+        for gene in self._ruled_genes:
+            for tool in _needed_beyond_dbnsfp(self._policy.rule_for(gene)):
+                if tool not in self._unserved and requirements.is_from_dbnsfp(self._layout, tool):
+                    genes.setdefault(tool, []).append(gene)
+        return dict(sorted(genes.items()))
+
+    def _limits_of_dbnsfp(self) -> Iterator[str]:
+        if beyond := self._beyond_dbnsfp():
+            needs = ", ".join(_with_genes(tool, genes) for tool, genes in beyond.items())
+            yield f"dbNSFP has no in-frame or silent variants, for which some rules need {needs}"
+
     def _genes_needing(self, tool: str) -> list[str]:
         return sorted(gene for genes in self._unserved[tool].values() for gene in genes)
 
     def _unserved_in_brief(self) -> list[str]:
-        items = []
-        for tool in self._unserved:
-            genes = self._genes_needing(tool)
-            whose = ", ".join(genes) if len(genes) <= _MOST_NAMED else f"{len(genes):,} genes"
-            items.append(f"{tool} ({whose})")
+        items = [_with_genes(tool, self._genes_needing(tool)) for tool in self._unserved]
         return [_listing("Lacking for genes' own rules:", items)] if items else []
 
     def _unserved_in_full(self) -> Iterator[str]:
         if self._unserved:
             yield "These genes' rules need a tool that the file lacks:"
-        elif self._genes and self._ruled_genes:
+        elif self._genes and self._ruled_genes and not self._beyond_dbnsfp():
             yield "The file has a field for every tool that the listed genes' own rules need."
         for tool, by_use in self._unserved.items():
             yield f"{tool} (no missense record has one)" if tool in self._layout.fields else tool
@@ -288,6 +313,11 @@ class Verdict:
                 yield f"to check splicing, add to the VEP command: {layout.tools[SPLICE_TOOL].vep}"
             else:
                 yield f"to check splicing, name {SPLICE_TOOL}'s files with --scores"
+        if layout.mentions(_DROPS_ENTRIES):
+            yield (
+                "run VEP without --pick, --per_gene, --coding_only and the like, whose dropped "
+                "entries can show that a variant is null; --flag_pick is harmless"
+            )
         for note, words in _TROUBLE.items():
             if number := counts["note", note.value]:
                 yield f"on {number:,} of the missense records: {words}"
@@ -325,7 +355,22 @@ class Verdict:
             parts.append(f"the ignored fields ({ignored:,})")
         if needs_are_cut:
             parts.append("each gene's needs, and how to get them")
-        return [f"--all adds {'; '.join(parts)}."] if parts else []
+        return [_wrapped(f"--all adds {'; '.join(parts)}.", "", "  ")] if parts else []
+
+
+def _needed_beyond_dbnsfp(rule: Rule) -> set[str]:
+    """The tools that a rule needs for the kinds of variant that dbNSFP does not list."""
+    tools: set[str] = set()
+    for each in rule.alternatives or (rule,):
+        for kind, clause in each.protein.items():
+            if kind not in (Kind.MISSENSE, Kind.STOP_LOST):
+                tools.update(clause.needs())
+    return tools
+
+
+def _with_genes(tool: str, genes: Sequence[str]) -> str:
+    whose = ", ".join(genes) if len(genes) <= _MOST_NAMED else f"{len(genes):,} genes"
+    return f"{tool} ({whose})"
 
 
 def _wrapped(text: str, first: str, later: str) -> str:

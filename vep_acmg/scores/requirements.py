@@ -112,6 +112,24 @@ def may_be_from_vep(layout: Layout) -> bool:
     return layout.dialect.name in ("VEP", "VEP, split")
 
 
+def is_from_dbnsfp(layout: Layout, tool: str) -> bool:
+    """Whether all of a tool's scores are dbNSFP's, by the kind of file or the column's name."""
+    if tool not in layout.fields:
+        return False
+    notes = layout.lookup.notes if layout.lookup else ()
+    if any(tool in note.tools and note.kind != "dbNSFP" for note in notes):
+        return False
+    field, names = layout.fields[tool], vocabulary()
+    if field is layout.file_fields.get(tool):
+        return True
+    place = field.place
+    if place.field >= 0 and place.declaration:  # VEP's --custom can give a column any name.
+        return False
+    columns = [*names.dbnsfp.per_transcript, *names.dbnsfp.per_change, *names.dbnsfp.unaligned]
+    columns += [version.dbnsfp_column for version in names.versions.values()]
+    return place.only_snvs or place.name in columns
+
+
 def no_field(layout: Layout, tool: str) -> str:
     if named := layout.tools[tool].field:
         hint = did_you_mean(named, (place.name for place in layout.places.all))

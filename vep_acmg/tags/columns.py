@@ -13,19 +13,29 @@ from vep_acmg.tags.writer import TagWriter
 _PER_ALT_TAGS = 4  # The tags after these are tables, whose entries start with the ALT.
 
 
+def _earlier_columns(columns: Sequence[str], tags: TagWriter) -> tuple[int, int]:
+    """Where an earlier run's columns start and end. They give way to the new ones."""
+    if tags.keys[0] not in columns or f"{tags.prefix}_DETAIL" not in columns:
+        return len(columns), len(columns)
+    start = columns.index(tags.keys[0])
+    own = (name.startswith(f"{tags.prefix}_") for name in columns[start:])
+    return start, start + [*own, False].index(False)
+
+
+def taken_columns(columns: Sequence[str], tags: TagWriter) -> list[str]:
+    """The columns of another program that have the names of ours."""
+    start, _ = _earlier_columns(columns, tags)
+    return [key for key in tags.written_keys if key in columns[:start]]
+
+
 class RowWriter:
     """Writes a table's header and rows, with the columns of one run."""
 
     def __init__(self, header: bytes, table: TableReader, tags: TagWriter) -> None:
         self._header, self._table, self._tags = header, table, tags
-        self._prefix = prefix = tags.prefix
-        # An earlier run's columns are the last, and give way to the new ones.
-        self._end = self._start = len(table.columns)
-        if tags.keys[0] in table.columns and f"{prefix}_DETAIL" in table.columns:
-            self._start = table.columns.index(tags.keys[0])
-            own = (name.startswith(f"{prefix}_") for name in table.columns[self._start :])
-            self._end = self._start + [*own, False].index(False)
-        if taken := [key for key in tags.written_keys if key in table.columns[: self._start]]:
+        self._prefix = tags.prefix
+        self._start, self._end = _earlier_columns(table.columns, tags)
+        if taken := taken_columns(table.columns, tags):
             raise UsageError(f"the table has a column {taken[0]}; choose another --tag-prefix")
         self._is_plain = self._start == len(table.columns) and not table.is_ragged
 

@@ -30,7 +30,7 @@ from vep_acmg.rules.genes import beside, despite_hidden, hides_its_splicing
 from vep_acmg.rules.ties import tie_to_the_only_alt
 from vep_acmg.scores.files import open_lookup
 from vep_acmg.scores.layout import Layout
-from vep_acmg.scores.requirements import check_requirements
+from vep_acmg.scores.requirements import MissingTool, check_requirements
 from vep_acmg.tags.writer import cells_of, general_rule
 
 TABLE = "CSQ"
@@ -94,7 +94,12 @@ class Offer(Struct):
         offered = [n for n in dict.fromkeys([*self.offered, *custom]) if n not in self.described]
         lookup = open_lookup(policy, Header(f'##VEP="" assembly="{self.assembly}"'.encode()))
         layout = self._layout(offered, custom, policy).with_files(lookup)
-        check_requirements(layout, policy)
+        try:
+            check_requirements(layout, policy)
+        except MissingTool as error:  # VEP has no such options; they are the plugin's parameters.
+            advice = error.advice.replace("add `--tools ", "give this plugin `tools=")
+            error.advice = advice.replace("--scores", "this plugin's `scores=FILE`")
+            raise
         read = {place.name for place in layout.places_read() if place.field >= 0}
         if self.output_format == "json" and (hidden := read.intersection(custom)):
             raise UsageError(

@@ -229,7 +229,8 @@ def _open_published(
     if kind := next((each for each in layouts().kinds if each.fits(header, names)), None):
         if not index:
             raise UsageError(
-                f"{path} is a {kind.name} file, and has no index", f"; {index_advice(kind, names)}"
+                f"{path} is a file of {kind.name}, and has no index",
+                f"; {index_advice(kind, names)}",
             )
         tools = published_tools(kind, names, policy)
         return IndexedFile(path, Tabix(*index), kind, header, names, tools)

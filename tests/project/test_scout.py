@@ -1,0 +1,36 @@
+"""examples/scout.awk, which copies each call into Scout's tag."""
+
+import subprocess
+
+import pytest
+from support import ROOT
+
+HEADER = '##INFO=<ID=CSQ,Number=.,Type=String,Description="Format: Allele|SYMBOL">\n#CHROM\n'
+CALL = "ACMG_CODE=PP3_Strong;ACMG_STATUS=met;ACMG_GENE=CFTR"
+SHOWN = "ACMG_CODE|PP3_Strong,ACMG_STATUS|met,ACMG_GENE|CFTR"
+
+
+def scout(*records):
+    """The exit code, and the SCOUT_CUSTOM of each record, which is given as its ALT and INFO."""
+    lines = "".join(f"7\t100\t.\tG\t{alt}\t.\t.\t{info}\n" for alt, info in records)
+    command = ["awk", "-f", ROOT / "examples" / "scout.awk"]
+    result = subprocess.run(command, input=HEADER + lines, capture_output=True, text=True)
+    written = [line for line in result.stdout.splitlines() if not line.startswith("#")]
+    return result.returncode, [line.partition("SCOUT_CUSTOM=")[2] for line in written]
+
+
+def test_other_pairs_are_kept_and_an_earlier_call_is_replaced():
+    info = f"SCOUT_CUSTOM=lab|seen,ACMG_CODE|BP4_Supporting;CSQ=A|CFTR,A|OTHER;{CALL}"
+    assert scout(("A", info)) == (0, [f"lab|seen,{SHOWN}"])
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        ("A,C", "ACMG_CODE=PP3_Strong,.;ACMG_STATUS=met,indeterminate"),
+        ("A", f"CSQ=A|CFTR,C|CFTR;{CALL}"),
+        ("A", f"{CALL};ACMG_DETAIL=A|missense_variant,C|missense_variant"),
+    ],
+)
+def test_a_record_not_split_before_vep_shows_no_code_and_none_is_lost(record):
+    assert scout(record, ("A", CALL)) == (1, ["ACMG_STATUS|not_split_before_VEP", SHOWN])
