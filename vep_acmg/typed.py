@@ -41,6 +41,7 @@ from vep_acmg.readers.variants import gene_of_one_transcript
 from vep_acmg.readers.vocabulary import SEPARATORS, vocabulary
 from vep_acmg.rules.changes import (
     consequence_of,
+    needs_protein_name,
     site_substituted,
     why_impossible,
     why_not_consequence,
@@ -71,6 +72,7 @@ _ANNOVAR_WORD = (
     r"|frameshift[ _](?:insertion|deletion|(?:block[ _])?substitution))"
     r"|stopgain|stoploss|startloss|intronic|upstream|UTR[35]|ncRNA_(?:exonic|intronic))(?![\w-])"
 )
+_ANNOVAR_EXON = re.compile(r":exon\d+:")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 
 
@@ -259,6 +261,10 @@ def _fields(stated: Stated, policy: Policy) -> dict[Field, str]:
     consequence = _consequence(stated, name)
     if reason := why_not_consequence(name, consequence):
         raise UsageError(f"{name.coding} cannot be {consequence}: {reason}")
+    if needs_protein_name(name, consequence) and policy.rule_for(gene).tells_deletions_apart:
+        raise UsageError(
+            f"the rule for {gene} asks whether just one residue is deleted; give the p. name"
+        )
     fields = {
         Field.CONSEQUENCE: consequence,
         Field.SYMBOL: gene,
@@ -279,7 +285,7 @@ def _name(stated: Stated) -> TypedName:
     if shortcuts.ARE_ON and _is_in_hgvs_spelling(stated.change):
         name = TypedName(protein=stated.change)
     elif stated.change not in _NO_CHANGE:
-        name = read_name(stated.change, is_change=True)
+        name = read_name(_ANNOVAR_EXON.sub(":", stated.change), is_change=True)
         if not name.coding and not name.protein:
             raise UsageError(
                 f"cannot read {stated.change!r} as a change, such as p.Trp1837Gly or c.5509T>G"

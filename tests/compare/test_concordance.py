@@ -490,3 +490,57 @@ def test_a_transcript_that_the_mane_list_gives_to_another_gene_is_refused(judge)
     ).rows
     assert column(rows, "Call") == ["", "", "PP3_Supporting", "PP3_Supporting"]
     assert "is a transcript of CFTR, not of PCSK9" in rows[0]["Problem"]
+
+
+@pytest.mark.parametrize("heading", ["Gene.refGene", "Name"])
+def test_a_row_with_the_base_c_is_not_taken_for_the_header(judge, heading):
+    rows = judge(f"Ref,Alt,{heading},REVEL_score\nT,C,CFTR,0.95\n").rows
+    assert column(rows, "Call") == ["PP3_Strong"]
+
+
+@pytest.mark.parametrize("region", ["exonic;splicing", r"exonic\x3bsplicing"])
+@pytest.mark.parametrize("change", ["p.G250S", "p.G250="])
+def test_a_possible_splice_site_is_heeded_with_no_effect_beside_it(region, change):
+    row = one_row(change=change, REVEL=0.01, SpliceAI=0.01, **{"Func.refGene": region})
+    assert row["Call_status"] == "manual_review"
+
+
+@pytest.mark.parametrize(
+    ("cells", "call"),
+    [
+        ({"AAChange.refGene": "CFTR:NM_000492:exon7:c.G748A:p.G250S"}, "PP3_Strong"),
+        ({"AAChange.refGene": ".", "GeneDetail.refGene": "."}, "PP3_Strong"),
+        ({"AAChange.refGene": "CFTR:NM_000492:exon7:c.G750A:p.G250G"}, None),
+        ({"AAChange.refGene": "UNKNOWN"}, None),
+        ({"GeneDetail.refGene": "NM_000492:c.-20G>A"}, None),
+        ({"GeneDetail.refGene": "dist=100"}, None),
+        ({"Func.refGene": "intronic", "GeneDetail.refGene": "NM_1:c.869+9G>A"}, "BP4_Supporting"),
+        ({"Func.refGene": "intronic", "GeneDetail.ensGene": "ENST1:exon7:c.869+1G>A"}, None),
+        ({"Func.refGene": "intronic", "ExonicFunc.ensGene": "stopgain"}, None),
+        ({"ExonicFunc.refGene": "synonymous SNV", "ExonicFunc.ensGene": "nonsynonymous SNV"}, None),
+    ],
+)
+def test_a_row_with_no_change_is_held_to_annovars_other_cells(cells, call):
+    (row,) = judge_table([{"gene": "CFTR", "REVEL": 0.95, "SpliceAI": 0.01} | cells]).rows
+    assert row["Call"] == call
+    assert call or "give the change" in row["Problem"]
+
+
+def test_annovars_exon_is_not_taken_for_a_gene():
+    row = one_row(change="NM_000492:exon7:c.869+5G>A", SpliceAI=0.5)
+    assert row["Call"] == "PP3_Supporting"
+
+
+@pytest.mark.parametrize("words", ["missense; truncating", "missense,LoF", "not synonymous"])
+def test_a_word_that_gainsays_a_consequence_is_not_passed_over(words):
+    with pytest.raises(UsageError, match="cannot read"):
+        judge_scores({"REVEL": 0.01, "SpliceAI": 0.01}, consequence=words)
+
+
+def test_a_rule_for_one_deleted_residue_asks_for_the_protein_name():
+    """TP53's panel gives such a deletion PP3 from a BayesDel of 0.16, and a longer one nothing."""
+    changes = "c.524_526del", "", "c.523_525del p.Arg175del", "c.523_528del", "c.523_525dup"
+    cells = {"gene": "TP53", "consequence": "protein_altering_variant", "BayesDel": 0.3}
+    rows = judge_table([cells | {"change": c} for c in changes], load_config("clingen-vcep")).rows
+    assert column(rows, "Call") == [None, None, "PP3_Supporting", None, None]
+    assert ["give the p. name" in (row["Problem"] or "") for row in rows] == [1, 1, 0, 0, 0]

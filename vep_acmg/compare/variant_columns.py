@@ -18,7 +18,14 @@ from vep_acmg.io.cells import Columns, column_key, filled_text, plain_number, pl
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules.changes import consequence_of
-from vep_acmg.rules.consequences import Kind, kind_of, speaks_against_missense, terms_of
+from vep_acmg.rules.consequences import (
+    CODING,
+    DISRUPTIVE,
+    Kind,
+    kind_of,
+    speaks_against_missense,
+    terms_of,
+)
 from vep_acmg.rules.splicing import high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
@@ -40,6 +47,9 @@ from vep_acmg.typed import Stated, consequence_terms, layout_of_values
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
 _ANNOVAR_GENES: Final = ("Gene.refGene", "Gene.refGeneWithVer", "Gene.ensGene", "Gene.knownGene")
+_ANNOVAR_CHANGES: Final = ("AAChange.", "GeneDetail.")
+# ANNOVAR's region for an exon's edge, or for another transcript's splice site. A VCF escapes `;`.
+_EXON_EDGE_OR_SITE: Final = frozenset({"exonic;splicing", r"exonic\x3bsplicing"})
 _CHANGES: Final = (
     *("change", "hgvs", "hgvsp", "protein_change", "aa_change", "amino_acid_change", "p."),
     *("hgvsc", "coding_change", "cdna_change", "cdna", "nucleotide_change", "c."),
@@ -59,7 +69,9 @@ def read_variant_table(path: str, policy: Policy) -> Table:
         limit = highest_score(heading, policy)
         return highest_score(_bare(heading), policy) if limit is None else limit
 
-    headings = [*_GENES, *_CHANGES, *_VAGUE_CHANGES, *policy.tools]
+    # The heading `c.` cannot be told from a row's base C, nor `p.` from its class P.
+    changes = [heading for heading in _CHANGES if heading not in ("c.", "p.")]
+    headings = [*_GENES, *_ANNOVAR_GENES, *changes, *_VAGUE_CHANGES, *policy.tools]
     return read_table(path, headings, keep_broken=True, highest_score=highest)
 
 
@@ -96,7 +108,7 @@ class VariantColumns:
         unread = [at for at, name in enumerate(names) if name and at not in read]
         self._like_spliceai = [at for at in unread if looks_like_spliceai(names[at])]
         self._like_consequence = [at for at in unread if _is_like_consequence(names[at])]
-        self._annovar_changes = [at for at in unread if names[at].startswith("AAChange.")]
+        self._annovar_changes = [at for at in unread if names[at].startswith(_ANNOVAR_CHANGES)]
         self._transcript = self._transcript or self._of_transcripts(unread, rows)
         self._isoforms = self._of_isoforms(unread, rows)
         if not self._consequence:
@@ -125,10 +137,11 @@ class VariantColumns:
         change = _one_name(_filled(row, self._changes))
         consequence = self._consequence_in(row, has_change=bool(change))
         if not change:
-            self._check_no_null_is_listed(row, consequence)
-        # Such is ANNOVAR's region for an exon's edge, or for another transcript's splice site.
-        if consequence and "exonic;splicing" in _filled(row, self._like_consequence):
-            consequence += "&" + vocabulary().annovar.terms["exon_edge_or_site"]
+            self._check_other_transcripts(row, consequence)
+        if not _EXON_EDGE_OR_SITE.isdisjoint(_filled(row, self._like_consequence)):
+            consequence = consequence or consequence_of(read_name(change, is_change=True))
+            if consequence:
+                consequence += "&" + vocabulary().annovar.terms["exon_edge_or_site"]
         stated = Stated(
             gene=self._gene(row),
             transcript="".join(_filled(row, self._transcript)),
@@ -300,7 +313,7 @@ class VariantColumns:
         consequence = next(filter(_is_consequence, effects), "")
         if has_change:  # It shows more than a word such as `SNV`.
             return consequence
-        if not consequence or kind_of(terms_of(_in_terms(consequence))) is Kind.MISSENSE:
+        if not consequence or _kind(consequence) is Kind.MISSENSE:
             self._check_may_be_missense(row, consequence)
         return consequence or "".join(effects[:1])
 
@@ -312,17 +325,32 @@ class VariantColumns:
                     "missense; give its change, or VEP's term in a column 'consequence'"
                 )
 
-    def _check_no_null_is_listed(self, row: Sequence[str], consequence: str) -> None:
-        """ANNOVAR has called a lost start codon a `nonsynonymous SNV`."""
-        if kind_of(terms_of(_in_terms(consequence))) is Kind.NULL:
+    def _check_other_transcripts(self, row: Sequence[str], consequence: str) -> None:
+        """Refuse a row with no change whose other cells gainsay its consequence, or its default.
+
+        ANNOVAR has called a lost start codon a `nonsynonymous SNV`, and its gene models differ.
+        """
+        kind = _kind(consequence)
+        if kind is Kind.NULL:
             return
         for at in self._annovar_changes:
-            for protein in re.findall(r":(p\.[^:,;]+)", _text(row[at])):
-                if kind_of(terms_of(consequence_of(TypedName(protein=protein)))) is Kind.NULL:
-                    raise UsageError(
-                        f"'{self._header[at]}' has {protein}, which is null; give the change on "
-                        "the principal transcript in a column 'change'"
-                    )
+            text = filled_text(_text(row[at]))
+            kinds = _kinds_in_annovars_names(text)
+            if null := next((name for name in kinds if kinds[name] is Kind.NULL), ""):
+                raise self._needs_its_change(at, f"{null}, which is null")
+            if text and not consequence and Kind.MISSENSE not in kinds.values():
+                raise self._needs_its_change(at, f"{text!r}, which shows no missense change")
+        if kind in CODING - {Kind.SYNONYMOUS}:
+            return
+        for at in self._effects:
+            if _kind(text := _text(row[at])) in (*DISRUPTIVE, Kind.MISSENSE):
+                raise self._needs_its_change(at, f"{text!r}, beside {consequence!r}")
+
+    def _needs_its_change(self, at: int, finding: str) -> UsageError:
+        return UsageError(
+            f"'{self._header[at]}' has {finding}; give the change on the principal transcript in "
+            "a column 'change'"
+        )
 
     def _on_isoform(self, stated: Stated, row: Sequence[str]) -> Stated:
         """The variant, with its change numbered on any protein that a column of its own names."""
@@ -394,8 +422,21 @@ def _in_terms(text: str) -> str:
     return "&".join(consequence_terms(text))
 
 
+def _kind(consequence: str) -> Kind:
+    return kind_of(terms_of(_in_terms(consequence)))
+
+
 def _is_consequence(text: str) -> bool:
-    return kind_of(terms_of(_in_terms(text))) not in (Kind.OUTSIDE, Kind.OTHER_CODING)
+    return _kind(text) not in (Kind.OUTSIDE, Kind.OTHER_CODING)
+
+
+def _kinds_in_annovars_names(cell: str) -> dict[str, Kind]:
+    """The kind of change that each c. and p. name shows, in a cell of AAChange or GeneDetail."""
+    kinds = {}
+    for name in re.findall(r":([cp]\.[^:,;\\]+)", cell):
+        typed = TypedName(protein=name) if name.startswith("p.") else TypedName(coding=name)
+        kinds[name] = kind_of(terms_of(consequence_of(typed)))
+    return kinds
 
 
 def _score(cell: str) -> str:

@@ -172,6 +172,17 @@ def why_not_of_kind(name: TypedName, consequence: str) -> str:
     return ""
 
 
+def needs_protein_name(name: TypedName, consequence: str) -> bool:
+    """Whether an in-frame change may delete just one residue, which only a p. name would show."""
+    terms, coding = terms_of(consequence), read_coding_change(name.coding)
+    if kind_of(terms) is not Kind.INFRAME or read_protein_change(name.protein):
+        return False
+    if coding and coding.first.base.isdecimal() and coding.last.base.isdecimal():
+        span = int(coding.last.base) - int(coding.first.base) + 1
+        return _bases_gained(coding.edit, span) == -_CODON
+    return not any("insertion" in term for term in terms)
+
+
 def _keeps_length(change: CodingChange) -> bool:
     ends = change.first, change.last
     if any(end.offset or not end.base.isdecimal() for end in ends):

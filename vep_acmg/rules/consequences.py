@@ -122,7 +122,8 @@ def typed_terms(text: str) -> list[str]:
 def is_unread_harm(word: str) -> bool:
     """Whether a word is no term, but may bear on the call, as `splicing` and `stopgain` do."""
     is_plain_word = "_" not in word and word.lower() not in _KIND_OF_TERM
-    return is_plain_word and bool(re.search("(?i)splic|stop|start|frame|^non$", word))
+    harm = "(?i)splic|stop|start|frame|truncat|^(?:non|not|p?lof|fs|null)$"
+    return is_plain_word and bool(re.search(harm, word))
 
 
 def speaks_against_missense(text: str) -> bool:

@@ -103,6 +103,7 @@ class Specification(Struct, frozen=True):
     note: str = ""
     modified: bool = False  # The lab's config changed it, or this gene's use of it.
     unchecked: str = ""  # A condition on all of this gene's codes, which no input can test.
+    lost_splicing: bool = False  # It has a splice rule, which the config turns off.
 
 
 class Rule(Struct, eq=False):
@@ -162,6 +163,11 @@ class Rule(Struct, eq=False):
         """Whether it asks where a change lies, or whether it deletes just one residue."""
         if any(isinstance(part, OnSite) for part in self.conditions()):
             return True
+        return self.tells_deletions_apart
+
+    @property
+    def tells_deletions_apart(self) -> bool:
+        """Whether the deletion of one residue is judged otherwise than other in-frame changes."""
         return self.clauses(Kind.SINGLE_AA_DELETION) != self.clauses(Kind.INFRAME)
 
 
