@@ -436,3 +436,25 @@ def test_a_stronger_pp3_on_mane_plus_clinical_is_mentioned(cli, write_vcf, revel
     mention = f"transcript, {ISOFORM['Feature']}, the variant would get PP3_Strong."
     assert (mention in row["Check"]) is is_stronger
     assert (mention in cli("explain", path, row["SYMBOL"]).words) is is_stronger
+
+
+def test_the_default_rule_is_not_called_the_laboratorys():
+    result = judge_scores({}, "CFTR", change="c.100+30G>A")
+    assert result.sentence.endswith("is applied under the general rule.")
+
+
+@pytest.mark.parametrize(("gene", "is_modified"), [("MYH7", True), ("SCN1A", False)])
+def test_a_specification_without_its_splice_rule_is_cited_as_modified(tmp_path, gene, is_modified):
+    """MYH7's panel has a splice rule, and SCN1A's has none."""
+    (tmp_path / "lab.yaml").write_text("extends: [clingen-vcep]\nsplicing: false\n")
+    policy = load_policy([str(tmp_path / "lab.yaml")])
+    result = judge_scores({"REVEL": 0.5, "SpliceAI": 0.9}, gene, policy=policy)
+    assert ("as modified by the laboratory" in result.sentence) == is_modified
+
+
+def test_a_third_genes_null_is_named_though_another_call_withholds_the_bp4(cli, write_vcf):
+    null = {"SYMBOL": "GENE3", "Gene": "ENSG03", "Feature": "ENST04", "Consequence": "stop_gained"}
+    vcf = write_vcf([{"REVEL": "0.1"}, OTHER_GENE | {"REVEL": "0.5"}, null])
+    words = cli("table", vcf).rows[0]["Check"]
+    assert "in GENE2, where its call is indeterminate" in words
+    assert "under PVS1 in GENE3" in words

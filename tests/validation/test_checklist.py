@@ -356,3 +356,15 @@ def test_every_panels_reading_holds_as_it_was_written(tmp_path):
     save(tmp_path, [row | {"Verified by": ADA.by, "Verified on": ADA.on} for row in rows])
     policy = policy_of(tmp_path, "extends: clingen-vcep\nverified: filled.txt")
     assert (len(policy.checklist.marks.by_rule), policy.warnings) == (len(rows), [])
+
+
+def test_later_marks_are_shown_on_a_file_from_before_a_preset_changed(tmp_path):
+    save(tmp_path, signed_rows(tmp_path))
+    (config := tmp_path / "lab.yaml").write_text(LAB)
+    vcf = run("annotate", EXAMPLE, "-c", config).stdout
+    earlier = vcf.replace(load_policy([config]).digest.encode(), b"0" * 64)
+    config.write_text(LAB + "verified: filled.txt")
+    assert checked(earlier, "-c", config)["MYH7"] == (
+        "The rule was verified by Ada Byron on 2026-12-30, as it stands now; a preset has changed "
+        "since the file was annotated."
+    )

@@ -281,7 +281,8 @@ class Policy(MergedConfig):
         )
         modified = has_own or not panel.same_rule(shipped)
         about = panel.version, panel.panel, panel.url, panel.note
-        source = Specification(identifier, *about, modified, listing.unchecked)
+        lost_splicing = bool(panel.splicing) and not rule.splicing
+        source = Specification(identifier, *about, modified, listing.unchecked, lost_splicing)
         return replace(
             rule, specification=source, gene=listed_as or gene, transcripts=tuple(transcripts or ())
         )

@@ -67,6 +67,7 @@ class Marks(Struct):
 
     by_rule: dict[str, list[Mark]] = {}
     may_be_outdated: bool = False  # They are from a header, and a preset has changed since.
+    is_later_preset: bool = False  # They are for a preset that has changed since the tags.
 
     def by_mark(self) -> dict[Mark, list[str]]:
         labels: dict[Mark, list[str]] = {}
@@ -274,6 +275,8 @@ def verification(rule: Rule, policy: Rules, marks: Marks) -> str:
         )
     if signed := marks.by_rule.get(label_of(rule)):
         then = ", as it stood when the file was annotated" if marks.may_be_outdated else ""
+        if marks.is_later_preset:
+            then = ", as it stands now; a preset has changed since the file was annotated"
         return f"The rule was verified {_joined(signed)}{then}."
     whole = policy.rule_for(rule.gene)  # A decision has only the part for its kind of change.
     alike = (each for each in whole.alternatives if label_of(each) == label_of(rule))

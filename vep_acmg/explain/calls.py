@@ -262,6 +262,8 @@ class Review:
         is_for_the_calls = asked and asked.digest == self.provenance.config_sha256
         if not self.tags or (asked and asked.checklist and is_for_the_calls):
             return marks_of(asked)
+        if asked and asked.checklist and self.annotator:  # It is the file's config, rebuilt.
+            return Marks(marks_of(asked).by_rule, is_later_preset=True)
         try:
             marks = Marks.from_line(self.tags.line("verified"), self.provenance.config_sha256)
         except VepAcmgError as error:

@@ -346,6 +346,10 @@ def withholding_genes(call: GeneCall, allele: AlleleCall) -> tuple[Note | None, 
     note = next((each for each in claims.OF_OTHER_GENES if each in allele.decision.notes), None)
     if not note:
         return None, allele.gene or "a gene with no name"
+    return note, _genes_that_bar(note, allele) or _UNNAMED[note]
+
+
+def _genes_that_bar(note: Note, allele: AlleleCall) -> str:
     judged = {each.gene: each.decision for each in allele.genes}
     names = [
         (gene.name or "a gene with no name") + _if_null_only_on_minor(note, gene, judged)
@@ -353,7 +357,7 @@ def withholding_genes(call: GeneCall, allele: AlleleCall) -> tuple[Note | None, 
         if gene.name not in allele.without_a_say
         if doubts.is_bar_to_bp4(note, gene, judged.get(gene.name))
     ]
-    return note, _some(names) or _UNNAMED[note]
+    return _some(names)
 
 
 def _if_null_only_on_minor(note: Note, gene: Gene, judged: dict[str, Decision]) -> str:
@@ -373,5 +377,7 @@ def _for_withheld(call: GeneCall, allele: AlleleCall) -> str:
         first = note.check.format(others=others)
     else:
         first = f"Assess the allele in {others}, where its call is {outcome_of(allele.decision)}."
+        if null_in := _genes_that_bar(Note.NULL_IN_OTHER_GENE, allele):
+            first += " " + Note.NULL_IN_OTHER_GENE.check.format(others=null_in)
     own = outcome_of(call.decision)
     return f"{first} If only {call.gene or 'this gene'} bears on the case, the call is {own}."

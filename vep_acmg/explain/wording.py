@@ -229,7 +229,7 @@ def _authority(decision: Decision, policy: Policy) -> str:
     """The rule that a call was made under: a specification, a paper's thresholds, or the lab's."""
     if sources := claims.deciding_specifications(decision):
         names = _specification_names(sources)
-        is_modified = any(each.modified for each in sources)
+        is_modified = any(each.modified or each.lost_splicing for each in sources)
         return f"{names}, as modified by the laboratory" if is_modified else names
     voters = len(decision.calibrations)
     if voters > 1 and (vote := decision.grounds[0].clause.consensus):
@@ -237,6 +237,8 @@ def _authority(decision: Decision, policy: Policy) -> str:
     if citation := claims.citable_paper(decision, _named_fields(policy)):
         authors, _, journal = citation.partition(",")
         return f"the thresholds of {authors}" + (" (a preprint)" if "preprint" in journal else "")
+    if not decision.weighings and not decision.case.rule.gene:  # No cut-off came into it.
+        return "the general rule"
     return "the laboratory's rule"
 
 
