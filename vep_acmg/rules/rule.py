@@ -168,7 +168,11 @@ class Rule(Struct, eq=False):
     @property
     def tells_deletions_apart(self) -> bool:
         """Whether the deletion of one residue is judged otherwise than other in-frame changes."""
-        return self.clauses(Kind.SINGLE_AA_DELETION) != self.clauses(Kind.INFRAME)
+        return any(
+            by_kind.get(Kind.SINGLE_AA_DELETION) != by_kind.get(Kind.INFRAME)
+            for rule in self.alternatives or (self,)
+            for by_kind in (rule.protein, rule.splice)
+        )
 
 
 def same_name(first: str, second: str) -> bool:
