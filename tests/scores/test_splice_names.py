@@ -28,7 +28,7 @@ def tag(key, description="", number="1", kind="Float"):
 def judged(tmp_path, capsys):
     """The code, or else the status, of a missense with a benign REVEL; and the messages."""
 
-    def call(tags="", info="", columns=(), cells=(), change="A>G", command="table"):
+    def call(tags="", info="", columns=(), cells=(), change="A>G", command="table", field=""):
         ref, alt = change.split(">")
         allele = alt if len(ref) == len(alt) else alt[1:] or "-"
         term = "missense_variant" if len(ref) == len(alt) else "intron_variant"
@@ -39,7 +39,9 @@ def judged(tmp_path, capsys):
             "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
             f"1\t100\t.\t{ref}\t{alt}\t.\t.\tCSQ={entry}{info}\n"
         )
-        assert not main(["annotate", str(path), "-o", str(tagged := tmp_path / "a.vcf")])
+        (config := tmp_path / "lab.yaml").write_text(f"tools: {{SpliceAI: {{field: {field}}}}}")
+        options = ["-c", str(config)] if field else []
+        assert not main(["annotate", str(path), *options, "-o", str(tagged := tmp_path / "a.vcf")])
         if command == "table":
             capsys.readouterr()
         out = tmp_path / "out.tsv"
@@ -209,6 +211,36 @@ def test_splicevault_has_only_one_of_the_delta_scores(judged):
     names = ["SpliceVault_SpliceAI_delta", "SpliceVault_out_of_frame_events"]
     assert judged(columns=names, cells=["0.01", "0.75"])[0] == "BP4_Moderate"
     assert judged(columns=names, cells=["0.01", "0.75"], change="A>AT")[0] != "BP4_Supporting"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *(names for names in NAMES if len(names) == 4),
+        [f"SpliceAI_pred_DS_{site}" for site in SITES],
+        [f"CI_SpliceAI_DS_{site}" for site in SITES],
+    ],
+    ids=lambda names: names[0],
+)
+@pytest.mark.parametrize(("score", "code"), [("0.9", "PP3_Supporting"), ("0.01", "BP4_Moderate")])
+def test_a_config_that_names_one_delta_score_reads_all_four(judged, names, score, code):
+    names = [*names, "SpliceVault_SpliceAI_delta"]
+    values = [score, "0.00", "0.00", "0.00", "0.8"]
+    info = "".join(f";{name}={value}" for name, value in zip(names, values, strict=True))
+    assert judged("".join(map(tag, names)), info, field=names[3])[0] == code
+    assert judged(columns=names, cells=values, field=names[3])[0] == code
+
+
+def test_a_high_score_of_a_haplotype_bars_bp4(judged):
+    declared = tag("SpliceAI_Haplotype", FORMAT, ".", "String")
+    item = ";SpliceAI_Haplotype=G|GENEA|0.00|{}|0.00|0.00|1|2|3|4"
+    assert judged(declared, item.format("0.80"))[0] == "manual_review"
+    assert judged(declared, item.format("0.01"))[0] == "BP4_Moderate"
+
+
+def test_a_description_that_is_only_a_name_and_the_word_percentage(judged):
+    declared = tag("spliceai_max", "SpliceAI percentage")
+    assert judged(declared, ";spliceai_max=1")[0] == "manual_review"
 
 
 def test_positions_and_genes_are_not_scores(judged):

@@ -71,6 +71,13 @@ def annotated():
     return run("annotate", stdin=kit()).stdout
 
 
+@pytest.mark.parametrize("field", ["SpliceAI_pred_DS_DL", "INFO/splice_ai_donor_loss_score"])
+def test_a_config_that_names_one_delta_score(tmp_path, field):
+    (config := tmp_path / "lab.yaml").write_text(f"tools: {{SpliceAI: {{field: {field}}}}}")
+    options = "-c", str(config)
+    check(run("annotate", *options, stdin=kit(*options)).stdout, expect=0)
+
+
 def test_the_default_rule():
     assert ladder(kit(), "KIT_GENE:missense:REVEL") == REVEL
     # Walker 2023, Figure 4.

@@ -35,6 +35,7 @@ _LABELLED = re.compile(r"[A-Za-z_]+\((.*)\)")
 _IN_PERCENT = (
     r"(?i)\b(?:in|as|as a) (?:per ?cent(?:ages?)?\b|%)(?![ -]spliced)|\((?:%|percent)\)"
     r"|\b0 ?(?:-|to) ?100\b|, percentages?\b|(?:\bx|[*\xd7]|\btimes|\bmultiplied by) ?100\b"
+    r'|Description="[\w-]+(?: scores?)? percent(?:ages?)?"'
 )
 _UNSAFE = re.compile(r"[^\w.+()/:?-]", re.ASCII)
 

@@ -206,6 +206,8 @@ class Layout:
             return [self._field(name, FieldSection(name), parts)] if len(parts) == 2 else []
         if tool.field:
             place = self.places.named(tool.field)
+            if place and name == SPLICE_TOOL and (deltas := self._delta_set_of(place)):
+                return [deltas]
             # The user vouches for the field, but cannot for a match that is known to be loose.
             if place and place.any_allele == UNKNOWN_MATCH:
                 place = replace(place, any_allele="")
@@ -226,6 +228,18 @@ class Layout:
                 else:
                     chosen.append(self._field(name, spec, places))
         return chosen
+
+    def _delta_set_of(self, named: Place) -> ScoreField | None:
+        """The set that a named delta score is in. Alone, a low one would hide a high one."""
+        beside = [place for place in self.places.all if place.container == named.container]
+        for spec, places, symbol in splice_names.delta_sets(beside, beside):
+            if named in places:
+                vouched = tuple(
+                    replace(place, any_allele="") if place.any_allele == UNKNOWN_MATCH else place
+                    for place in places
+                )
+                return replace(self._field(SPLICE_TOOL, spec, vouched), symbol=symbol)
+        return None
 
     def _spec_of(self, place: Place, specs: list[FieldSection]) -> FieldSection:
         """What is known of a field that the user names, such as the cap on VEP's SIFT."""

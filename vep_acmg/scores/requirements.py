@@ -46,8 +46,8 @@ def unread_splice_fields(layout: Layout) -> Iterator[str]:
         if layout.heeds_lookalikes:
             effect = "A high score there only bars BP4"
         yield (
-            f"these look like SpliceAI's scores, but are not read: {names}. {effect}; to have "
-            "them read, list them under `tools: {SpliceAI: {fields}}`"
+            f"these look like SpliceAI's scores, but are not read: {names}. {effect}; if one "
+            "is SpliceAI's own score, list it under `tools: {SpliceAI: {fields}}`"
         )
 
 

@@ -35,7 +35,7 @@ _ALIKE = (
 _NO_SCORE = (
     r"dp(?:[ad][gl]|max|acc|don|$)|(?<!com)pos(?!sib)|(?:dist(?:ance)?|window|offset)(?:bp|[ad][gl])?$"
     r"|(?:gene(?!ra)|csq)(?!.*(?:max|ds[ad][gl])$)"
-    r"|symbol|hgnc|(?:^|spliceai|pred)(?:allele|transcript)|strand|type$|code$"
+    r"|symbol|hgnc|(?:^|spliceai|pred)(?:allele|transcript)|strand|(?<!haplo)type$|code$"
     r"|version|cutoff|threshold|(?:ref|alt)(?:score)?$|rankscore|splicevault(?!spliceai)"
     r"|loc(?:ation)?$"
 )
@@ -106,16 +106,15 @@ def _allele_among(parts: Sequence[str]) -> int:
 
 def fields_by_pattern(places: Iterable[Place], every_place: Iterable[Place]) -> Iterator[Found]:
     """The fields among `places`. A set of delta scores may lack some of the four."""
-    sets: dict[tuple[str, str, str], dict[str, Place]] = {}
+    deltas = []
     for place in places:
         name = squeezed(place.name)
         if not _speaks_of_spliceai(place.name, place.declaration) or _is_no_score(place.name):
             continue
         if re.search(_OTHER_MODEL, name) or place.is_integer:
             continue
-        if delta := re.fullmatch(rf"(.*?)(?:{_DELTA})({_QUALIFIERS})", name):
-            before, *letters, after = delta.groups("")
-            sets.setdefault((place.container, before, after), {})["".join(letters)] = place
+        if _delta_in(name):
+            deltas.append(place)
         elif "|".join(DELTAS) in place.declaration:
             yield _packed(place, _ITEM), (place,), None
         elif re.fullmatch(rf".*spliceai{_QUALIFIERS}|maxds|dsmax", name):
@@ -124,6 +123,33 @@ def fields_by_pattern(places: Iterable[Place], every_place: Iterable[Place]) -> 
                 yield FieldSection(place.name, missing=["0"]), (place,), None
             elif not name.endswith("precomputed"):  # Its 1 may only mean yes.
                 yield _packed(place, _ITEM[1:] if name.endswith("pred") else _ITEM), (place,), None
+    yield from delta_sets(deltas, every_place)
+
+
+def _delta_in(name: str) -> tuple[str, str, str] | None:
+    """The delta score that a name is for, such as DS_AG, between the text before and after it."""
+    if delta := re.fullmatch(rf"(.*?)(?:{_DELTA})({_QUALIFIERS})", squeezed(name)):
+        before, *letters, after = delta.groups("")
+        return before, "DS_" + "".join(letters).upper(), after
+    return None
+
+
+def names_of_set(name: str) -> list[str]:
+    """Names for all four delta scores, if this is the name of one. Otherwise the name alone."""
+    if not (delta := _delta_in(name)):
+        return [name]
+    before, own, after = delta
+    pattern = name if own in name else f"{before}_{own}_{after}".strip("_")
+    return [name if each == own else pattern.replace(own, each) for each in DELTAS]
+
+
+def delta_sets(places: Iterable[Place], every_place: Iterable[Place]) -> Iterator[Found]:
+    """The delta scores among `places`, in sets whose names are otherwise the same."""
+    sets: dict[tuple[str, str, str], dict[str, Place]] = {}
+    for place in places:
+        if delta := _delta_in(place.name):
+            before, own, after = delta
+            sets.setdefault((place.container, before, after), {})[own] = place
     by_name = {(each.container, squeezed(each.name)): each for each in every_place}
     for (container, before, after), deltas in sets.items():
         words = ("symbol", "gene", "genename", "genesymbol", "hgnc")

@@ -18,8 +18,10 @@ from vep_acmg.readers.header import Header
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules.conditions import RESIDUE
 from vep_acmg.rules.consequences import Kind
+from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.layout import Layout, ScoreField
 from vep_acmg.scores.requirements import check_requirements
+from vep_acmg.scores.splice_names import names_of_set
 from vep_acmg.typed import layout_of_tools
 from vep_acmg.validation.cases import CHANGES, Case, RuleCases
 from vep_acmg.validation.record import GENERAL_GENE
@@ -92,7 +94,8 @@ def _declare(key: str, number: str, kind: str, description: str) -> str:
 def _declarations(policy: Policy) -> list[str]:
     """A field for each tool: the one that the config names, or else the preferred one."""
     key, columns, tags = "CSQ", list(_COLUMNS), []
-    for field in dict.fromkeys(chain(*map(_field_names, policy.tools.values()))):
+    fields = (_field_names(name, tool) for name, tool in policy.tools.items())
+    for field in dict.fromkeys(chain(*fields)):
         container, _, name = field.rpartition("/")
         if container == "INFO":
             tags.append(_declare(name, "A", "String", "A made-up score"))
@@ -103,7 +106,10 @@ def _declarations(policy: Policy) -> list[str]:
     return [_declare(key, ".", "String", f"Made-up consequences. Format: {layout}"), *tags]
 
 
-def _field_names(tool: ToolSection) -> list[str]:
+def _field_names(tool_name: str, tool: ToolSection) -> list[str]:
+    if tool_name == SPLICE_TOOL and tool.field:
+        container, slash, name = tool.field.rpartition("/")
+        return [container + slash + each for each in names_of_set(name)]
     match tool.field or next(iter(tool.fields), None):
         case str(name):
             return [name]
