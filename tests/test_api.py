@@ -134,7 +134,7 @@ def test_gene_rules():
         (lambda: judge_scores({"REVL": 0.9}), "did you mean 'REVEL'"),
         (lambda: judge_scores({"BayesDel_addAF": 0.9}), "unknown tool"),
         (lambda: judge_scores({"REVEL": None, "revel": 0.1}), "are both REVEL"),
-        (lambda: judge_scores({}, consequence="missence"), "not a consequence"),
+        (lambda: judge_scores({}, consequence="missence"), "is not VEP's term"),
         (lambda: RecordJudge(str(EXAMPLE)), "expected an open"),
         (lambda: RecordJudge(cyvcf2.VCF(EXAMPLE), load_config(tools=["MPC"])), "no field for MPC"),
     ],

@@ -73,6 +73,12 @@ _ANNOVAR_WORD = (
     r"|stopgain|stoploss|startloss|intronic|upstream|UTR[35]|ncRNA_(?:exonic|intronic))(?![\w-])"
 )
 _ANNOVAR_EXON = re.compile(r":exon\d+:")
+_ANNOVAR_SNV = re.compile(r"\bc\.([ACGT])(\d+)([ACGT])\b")
+_EVERYDAY_TERMS = {
+    r"(?i)\bnonsense\b(?![ -]mediated)": "stop_gained",
+    r"(?i)\bin[ -]frame(?=[ _-](?:deletion|insertion))": "inframe",
+    r"(?i)\bmissense_mutation\b": "missense_variant",
+}
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 
 
@@ -140,10 +146,10 @@ def judge_stated(
     engine = _engine_for(policy, frozenset())
     given = frozenset(values.keys() & engine.layout.file_fields)
     if not (call := judge_given(_engine_for(policy, given), values, fields)):
-        problem = f"'{stated.consequence}' is not a consequence within a transcript"
+        problem = f"'{stated.consequence}' is not VEP's term for a change within a transcript"
         if re.search("(?i)splic|exon|synonym|frame|start", stated.consequence):
             problem = f"'{stated.consequence}' does not show which kind of change it is"
-        raise UsageError(problem, "; give VEP's term, such as intron_variant")
+        raise UsageError(problem, "; give a term such as synonymous_variant or intron_variant")
     if not call.decision.case.rule.wanted:
         gene = call.gene or "a variant with no gene"
         raise UsageError(f"{gene} has no rule of its own, so `panel_genes_only` leaves it unjudged")
@@ -285,7 +291,7 @@ def _name(stated: Stated) -> TypedName:
     if shortcuts.ARE_ON and _is_in_hgvs_spelling(stated.change):
         name = TypedName(protein=stated.change)
     elif stated.change not in _NO_CHANGE:
-        name = read_name(_ANNOVAR_EXON.sub(":", stated.change), is_change=True)
+        name = read_change(stated.change)
         if not name.coding and not name.protein:
             raise UsageError(
                 f"cannot read {stated.change!r} as a change, such as p.Trp1837Gly or c.5509T>G"
@@ -293,6 +299,12 @@ def _name(stated: Stated) -> TypedName:
     if stated.hgvsc and not name.coding:
         return replace(name, coding=stated.hgvsc.rpartition(":")[2])
     return name
+
+
+def read_change(text: str) -> TypedName:
+    """The parts of a typed change, which may be ANNOVAR's, as in `NM_000492:exon7:c.G748A`."""
+    in_hgvs = _ANNOVAR_SNV.sub(r"c.\2\1>\3", _ANNOVAR_EXON.sub(":", text))
+    return read_name(in_hgvs, is_change=True)
 
 
 def _is_in_hgvs_spelling(text: str) -> bool:
@@ -358,6 +370,8 @@ def consequence_terms(text: str) -> list[str]:
     def in_veps_words(found: re.Match[str]) -> str:
         return terms.get(_letters(found[0]), found[0])
 
+    for words, term in _EVERYDAY_TERMS.items():
+        text = re.sub(words, term, text)
     return typed_terms(re.sub(_ANNOVAR_WORD, in_veps_words, text))
 
 

@@ -517,6 +517,8 @@ def test_a_possible_splice_site_is_heeded_with_no_effect_beside_it(region, chang
         ({"Func.refGene": "intronic", "GeneDetail.refGene": "NM_1:c.869+9G>A"}, "BP4_Supporting"),
         ({"Func.refGene": "intronic", "GeneDetail.ensGene": "ENST1:exon7:c.869+1G>A"}, None),
         ({"Func.refGene": "intronic", "ExonicFunc.ensGene": "stopgain"}, None),
+        ({"ExonicFunc": "synonymous SNV", "AAChange.refGene": "CFTR:NM_1:c.G748A:p.G250S"}, None),
+        ({"ExonicFunc": "missense", "AAChange.refGene": "CFTR:NM_1:c.G750A:p.G250G"}, None),
         ({"ExonicFunc.refGene": "synonymous SNV", "ExonicFunc.ensGene": "nonsynonymous SNV"}, None),
     ],
 )
@@ -531,10 +533,64 @@ def test_annovars_exon_is_not_taken_for_a_gene():
     assert row["Call"] == "PP3_Supporting"
 
 
-@pytest.mark.parametrize("words", ["missense; truncating", "missense,LoF", "not synonymous"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("missense; truncating", "missense,LoF", "not synonymous", "missense, PTC"),
+        *("intronic +1", "intronic (canonical)", "intronic acceptor", "missense (p.Gly250Ter)"),
+        *("missense (last base of exon)", "missense,frame_shift", "intron,splice_doner_variant"),
+        "missense, nonsense-mediated decay",
+    ],
+)
 def test_a_word_that_gainsays_a_consequence_is_not_passed_over(words):
     with pytest.raises(UsageError, match="cannot read"):
         judge_scores({"REVEL": 0.01, "SpliceAI": 0.01}, consequence=words)
+
+
+@pytest.mark.parametrize(
+    ("words", "change", "call"),
+    [
+        ("Missense_Mutation", "G250S", "BP4_Strong"),
+        ("novel missense mutation (heterozygous)", "", "BP4_Strong"),
+        ("SO:0001583|missense_variant", "", "BP4_Strong"),
+        ("missense_variant&sequence_feature", "", "BP4_Strong"),
+        ("nonsynonymous SNV", "CFTR:NM_000492:exon7:c.G748A:p.G250S", "BP4_Strong"),
+        ("deep intronic", "", "BP4_Supporting"),
+        ("intron_variant&feature_truncation", "", "BP4_Supporting"),
+        ("nonsense", "G250X", None),
+        ("in-frame deletion", "F508del", None),
+    ],
+)
+def test_everyday_words_are_read(words, change, call):
+    row = one_row(consequence=words, change=change, REVEL=0.01, SpliceAI=0.01)
+    assert row["Call"] == call and row["Call_status"] == ("met" if call else "not_applicable")
+
+
+@pytest.mark.parametrize(
+    ("cells", "call"),
+    [
+        ({"consequence": "missense", "ExonicFunc.refGene": "stopgain"}, None),
+        ({"ExonicFunc.refGene": "nonsynonymous SNV", "ExonicFunc.ensGene": "stopgain"}, None),
+        ({"AAChange.ensGene": "CFTR:ENST1:exon1:c.A1G:p.M1V"}, None),
+        ({"Func.refGene": "splicing"}, None),
+        ({"change": "", "Func.refGene": "intronic", "Func.ensGene": "splicing"}, None),
+        ({"change": "", "ExonicFunc.refGene": "unknown"}, None),
+        ({"change": "c.869+9G>A", "Func.refGene": "splicing"}, "BP4_Supporting"),
+        ({"consequence": "missense", "ExonicFunc": "nonframeshift substitution"}, "BP4_Strong"),
+        ({"ExonicFunc.refGene": "nonsynonymous SNV", "Func.ensGene": "intronic"}, "BP4_Strong"),
+        ({"ExonicFunc": "missense", "ExonicFunc.ensGene": "stopgain", "REVEL": 0.95}, "PP3_Strong"),
+    ],
+)
+def test_a_graver_change_in_another_cell_bars_bp4(cells, call):
+    row = one_row(**{"REVEL": 0.01, "SpliceAI": 0.01} | cells)
+    assert row["Call"] == call
+    assert call or "Func" in row["Problem"] or "AAChange" in row["Problem"]
+
+
+def test_a_splice_region_in_another_cell_is_heeded():
+    effect = "missense_variant&splice_region_variant"
+    row = one_row(consequence="missense", Effect=effect, REVEL=0.01)
+    assert row["Call_status"] == "manual_review"
 
 
 def test_a_rule_for_one_deleted_residue_asks_for_the_protein_name():

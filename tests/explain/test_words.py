@@ -102,6 +102,16 @@ def test_an_instruction_asks_only_for_the_names_that_are_filled_in(note):
             "PVS1 in GENE2",
             "If only GENE1 bears on the case, the call is BP4_Moderate.",
         ),
+        (
+            [
+                {"REVEL": "0.1"},
+                OTHER_GENE | {"Consequence": "stop_gained"},
+                {"SYMBOL": "MIR21", "Gene": "ENSG00000284190", "Feature": "ENST04"}
+                | {"Consequence": "non_coding_transcript_exon_variant", "BIOTYPE": "miRNA"},
+            ],
+            "PVS1 in GENE2, where it is null. Check whether the change in the exon of MIR21 could",
+            "If only GENE1 bears on the case, the call is BP4_Moderate.",
+        ),
         ([{"REVEL": "0.1"}, OTHER_GENE | {"REVEL": "0.5"}], "in GENE2", "is BP4_Moderate."),
         (
             [{"REVEL": "0.1"}, {"Feature": "ENST03", "REVEL": "0.9"}],

@@ -166,6 +166,8 @@ class TableJudge:
         check_scores(call, scores.items(), self._policy)
         if call.decision.gives_bp4 and call.decision.case.rule.splicing:
             self._layout.check_no_high_score_is_unread(row)
+        if call.decision.gives_bp4:
+            self._layout.check_no_other_change_bars_bp4(row, stated)
         if self._layout.has_changes and not (stated.change or stated.consequence):
             warnings.append("taken to be missense, since no change or consequence is given")
         return call, warnings

@@ -13,7 +13,7 @@ from vep_acmg.config.policy import Policy
 from vep_acmg.config.spreadsheet import is_negative
 from vep_acmg.errors import DataError, UsageError
 from vep_acmg.genetics.gene_names import identify
-from vep_acmg.genetics.hgvs import TypedName, is_unknown_protein, read_name, read_protein_change
+from vep_acmg.genetics.hgvs import TypedName, is_unknown_protein, read_protein_change
 from vep_acmg.io.cells import Columns, column_key, filled_text, plain_number, plain_text
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
 from vep_acmg.readers.vocabulary import vocabulary
@@ -43,7 +43,7 @@ from vep_acmg.scores.files.headings import (
 from vep_acmg.scores.files.lab_rows import highest_score
 from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai
 from vep_acmg.shortcuts import cached
-from vep_acmg.typed import Stated, consequence_terms, layout_of_values
+from vep_acmg.typed import Stated, consequence_terms, layout_of_values, read_change
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
 _ANNOVAR_GENES: Final = ("Gene.refGene", "Gene.refGeneWithVer", "Gene.ensGene", "Gene.knownGene")
@@ -138,10 +138,10 @@ class VariantColumns:
         consequence = self._consequence_in(row, has_change=bool(change))
         if not change:
             self._check_other_transcripts(row, consequence)
-        if not _EXON_EDGE_OR_SITE.isdisjoint(_filled(row, self._like_consequence)):
-            consequence = consequence or consequence_of(read_name(change, is_change=True))
+        if edge := self._unsaid_splice_region(row, consequence):
+            consequence = consequence or consequence_of(read_change(change))
             if consequence:
-                consequence += "&" + vocabulary().annovar.terms["exon_edge_or_site"]
+                consequence += "&" + edge
         stated = Stated(
             gene=self._gene(row),
             transcript="".join(_filled(row, self._transcript)),
@@ -178,6 +178,34 @@ class VariantColumns:
                     f"'{self._header[at]}' may hold a high score of {SPLICE_TOOL}, which bars BP4; "
                     f"head it {SPLICE_TOOL} if it is that, or else rename it"
                 )
+
+    def check_no_other_change_bars_bp4(self, row: Sequence[str], stated: Stated) -> None:
+        """Refuse BP4 beside a cell that shows a graver change, as another gene model's may."""
+        shown = consequence_of(read_change(stated.change))
+        own = {_kind(stated.consequence), _kind(shown)}
+        graver = DISRUPTIVE - own
+        for at in (*self._like_consequence, *self._annovar_changes):
+            text = _text(row[at])
+            if at in self._annovar_changes:
+                is_graver = not graver.isdisjoint(_kinds_in_annovars_names(text).values())
+            elif text == "splicing" and self._header[at].startswith("Func."):
+                is_graver = _kind(shown) is not Kind.INTRONIC  # ANNOVAR's reach can be widened.
+            else:  # A `nonframeshift substitution` may be the row's own missense change.
+                is_graver = _kind(text) in graver and "protein_altering" not in _in_terms(text)
+            if is_graver:
+                raise UsageError(
+                    f"'{self._header[at]}' has {text!r}, which bars BP4; empty that cell if the "
+                    "change that it shows is harmless"
+                )
+
+    def _unsaid_splice_region(self, row: Sequence[str], consequence: str) -> str:
+        """The terms for an exon's edge that only another cell of the row shows."""
+        cells = _filled(row, self._like_consequence)
+        if not _EXON_EDGE_OR_SITE.isdisjoint(cells):
+            return vocabulary().annovar.terms["exon_edge_or_site"]
+        if not _has_splice_region(consequence) and any(map(_has_splice_region, cells)):
+            return "splice_region_variant"
+        return ""
 
     def _places_read(self) -> list[int]:
         names = [*self._genes, *self._changes, *self._transcript, *self._isoforms, *self._residue]
@@ -283,8 +311,8 @@ class VariantColumns:
             raise DataError("the config has rules for particular genes, so add a column 'gene'")
         if not (self._changes or self._consequence or self._effects):
             self.warnings.append(
-                "the table has no column 'change' or 'consequence', so every row is taken to be "
-                "missense"
+                "the table has no column 'change' or 'consequence', so each row that is judged is "
+                "taken to be missense"
             )
         tools = (tool for tool in policy.chosen_tools() if not policy.default.tools[tool].rests_on)
         present = {*self._tools, SPLICE_TOOL} if self._deltas else self._tools.keys()
@@ -319,7 +347,11 @@ class VariantColumns:
 
     def _check_may_be_missense(self, row: Sequence[str], consequence: str) -> None:
         for at in self._like_consequence:
-            if (text := _text(row[at])) != consequence and speaks_against_missense(text):
+            text = _text(row[at])
+            is_unknown = text == "unknown" and self._header[at].startswith("ExonicFunc")
+            if (is_unknown and not consequence) or (
+                text != consequence and speaks_against_missense(text)
+            ):
                 raise UsageError(
                     f"'{self._header[at]}' has {text!r}, so the row is not taken to be "
                     "missense; give its change, or VEP's term in a column 'consequence'"
@@ -333,6 +365,7 @@ class VariantColumns:
         kind = _kind(consequence)
         if kind is Kind.NULL:
             return
+        named: dict[Kind, tuple[int, str]] = {}  # A column and a name that show each kind.
         for at in self._annovar_changes:
             text = filled_text(_text(row[at]))
             kinds = _kinds_in_annovars_names(text)
@@ -340,8 +373,15 @@ class VariantColumns:
                 raise self._needs_its_change(at, f"{null}, which is null")
             if text and not consequence and Kind.MISSENSE not in kinds.values():
                 raise self._needs_its_change(at, f"{text!r}, which shows no missense change")
+            named |= {kinds[name]: (at, name) for name in kinds if kinds[name] in CODING}
+        if kind is Kind.MISSENSE and named and Kind.MISSENSE not in named:
+            at, name = next(iter(named.values()))
+            raise self._needs_its_change(at, f"{name}, beside {consequence!r}")
         if kind in CODING - {Kind.SYNONYMOUS}:
             return
+        if consequence and Kind.MISSENSE in named:
+            at, name = named[Kind.MISSENSE]
+            raise self._needs_its_change(at, f"{name}, beside {consequence!r}")
         for at in self._effects:
             if _kind(text := _text(row[at])) in (*DISRUPTIVE, Kind.MISSENSE):
                 raise self._needs_its_change(at, f"{text!r}, beside {consequence!r}")
@@ -359,7 +399,7 @@ class VariantColumns:
         ]
         if not (ids and stated.change) or stated.transcript:
             return stated
-        name = read_name(stated.change, is_change=True)
+        name = read_change(stated.change)
         if name.transcript or name.isoform:
             return stated
         if protein := next((each for each in ids if not is_further_isoform(each)), ""):
@@ -426,6 +466,10 @@ def _kind(consequence: str) -> Kind:
     return kind_of(terms_of(_in_terms(consequence)))
 
 
+def _has_splice_region(text: str) -> bool:
+    return "splice_region" in terms_of(_in_terms(text))
+
+
 def _is_consequence(text: str) -> bool:
     return _kind(text) not in (Kind.OUTSIDE, Kind.OTHER_CODING)
 
@@ -451,7 +495,7 @@ def _one_name(cells: Sequence[str]) -> str:
     cells = [cell for cell in cells if not is_unknown_protein(cell)] or cells
     if len(cells) < 2:
         return "".join(cells)
-    names = [read_name(cell, is_change=True) for cell in cells]
+    names = [read_change(cell) for cell in cells]
     for cell, name in zip(cells, names, strict=True):
         if not (name.coding or name.protein):
             raise UsageError(f"cannot read {cell!r} as a change, such as p.Trp1837Gly or c.5509T>G")

@@ -349,13 +349,15 @@ def withholding_genes(call: GeneCall, allele: AlleleCall) -> tuple[Note | None, 
     return note, _genes_that_bar(note, allele) or _UNNAMED[note]
 
 
-def _genes_that_bar(note: Note, allele: AlleleCall) -> str:
+def _genes_that_bar(note: Note, allele: AlleleCall, unless: Iterable[Note] = ()) -> str:
+    """The genes that bar BP4 with this note, less those that do so with a note in `unless`."""
     judged = {each.gene: each.decision for each in allele.genes}
     names = [
         (gene.name or "a gene with no name") + _if_null_only_on_minor(note, gene, judged)
         for gene in allele.variant.genes.values()
         if gene.name not in allele.without_a_say
         if doubts.is_bar_to_bp4(note, gene, judged.get(gene.name))
+        if not any(doubts.is_bar_to_bp4(each, gene, judged.get(gene.name)) for each in unless)
     ]
     return _some(names)
 
@@ -374,7 +376,11 @@ def _if_null_only_on_minor(note: Note, gene: Gene, judged: dict[str, Decision]) 
 def _for_withheld(call: GeneCall, allele: AlleleCall) -> str:
     note, others = withholding_genes(call, allele)
     if note:
-        first = note.check.format(others=others)
+        first, named = note.check.format(others=others), [note]
+        for further in claims.OF_OTHER_GENES:
+            if more := _genes_that_bar(further, allele, unless=named):
+                first += " " + further.check.format(others=more)
+                named.append(further)
     else:
         first = f"Assess the allele in {others}, where its call is {outcome_of(allele.decision)}."
         if null_in := _genes_that_bar(Note.NULL_IN_OTHER_GENE, allele):

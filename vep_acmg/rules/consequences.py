@@ -60,6 +60,13 @@ _TERMS: Final[dict[Kind, str]] = {
     Kind.SPLICE_REGION: "splice_region",
 }
 _KIND_OF_TERM: Final = {term: kind for kind, terms in _TERMS.items() for term in terms.split()}
+_TERMS_OF_NO_KIND: Final = ("feature_truncation", "possible_splice_site")
+# Words that people put beside a term, and that say nothing more about the transcript.
+_IDLE_WORDS: Final = (
+    *("variant", "mutation", "change", "substitution", "snv", "snp", "point", "coding", "exonic"),
+    *("nonsynonymous", "non-synonymous", "deep", "novel", "rare", "heterozygous", "homozygous"),
+    *("hemizygous", "het", "hom", "germline", "a", "an", "and", "in", "the", "-"),
+)
 _VARIETY_OF_TERM: Final = {"5_prime_utr": Variety.FIVE_PRIME} | {
     f"{prefix}{variety}": variety
     for variety in (Variety.INFRAME_DELETION, Variety.INFRAME_INSERTION)
@@ -120,10 +127,13 @@ def typed_terms(text: str) -> list[str]:
 
 
 def is_unread_harm(word: str) -> bool:
-    """Whether a word is no term, but may bear on the call, as `splicing` and `stopgain` do."""
-    is_plain_word = "_" not in word and word.lower() not in _KIND_OF_TERM
-    harm = "(?i)splic|stop|start|frame|truncat|^(?:non|not|p?lof|fs|null)$"
-    return is_plain_word and bool(re.search(harm, word))
+    """Whether a word is no term, but may bear on the call, as `splicing`, `+1` and `PTC` do."""
+    (term,) = terms_of(word)
+    if term in _KIND_OF_TERM or term in _TERMS_OF_NO_KIND:
+        return False
+    if "_" in word:  # One of the Sequence Ontology's many other terms, unless it is a slip.
+        return bool(re.search("splic|stop|start|frame|truncat|nonsense", term))
+    return term not in _IDLE_WORDS and not re.fullmatch(r"so:\d+", term)
 
 
 def speaks_against_missense(text: str) -> bool:
