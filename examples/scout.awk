@@ -12,6 +12,8 @@ BEGIN { FS = OFS = "\t"; prefix = "ACMG"; ours = "^" prefix "_(CODE|STATUS|GENE)
 {
     info = kept = added = ""
     is_unsplit = $5 ~ /,/
+    # VEP names a breakend's two ends as two alleles.
+    is_breakend = index($5, "[") || index($5, "]")
     tag_count = split($8, tags, ";")
     for (i = 1; i <= tag_count; i++) {
         tag = tags[i]
@@ -22,7 +24,7 @@ BEGIN { FS = OFS = "\t"; prefix = "ACMG"; ours = "^" prefix "_(CODE|STATUS|GENE)
         } else {
             if (tag != ".") info = info ";" tag
             has_alleles = tag ~ "^" prefix "_DETAIL=" || (csq_has_alleles && tag ~ /^CSQ=/)
-            if (has_alleles && has_several_alleles(tag)) is_unsplit = 1
+            if (has_alleles && !is_breakend && has_several_alleles(tag)) is_unsplit = 1
             # Scout would show a missing value as a dot.
             if (tag ~ ours && tag !~ /=\.$/) { sub(/=/, "|", tag); added = added "," tag }
         }

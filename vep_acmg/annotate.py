@@ -39,7 +39,7 @@ _REMEMBERED = 1 << 18  # Alleles; a spreadsheet holds the rows of no more.
 _SAMPLED = 4 << 20  # Bytes of ANNOVAR's table, in which the VCF's tags are sought.
 _SPLICE_TAG = "SpliceAI"  # As the tool itself writes it.
 _DEFAULT_RECIPE = '["default"]'
-_OTHER_FORMATS = r"(?i)\.(xlsx?|csv|html?|jsonl?|tsv)(\.b?gz)?$"
+_OTHER_FORMATS = r"(?i)\.(xlsx?|csv|html?|jsonl?|tsv|pdf|bz2|xz|zst|zip)(\.b?gz)?$"
 
 OpenTable = tuple["TableReader", Iterator[tuple[bytes, int]]]
 

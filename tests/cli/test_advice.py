@@ -148,3 +148,9 @@ def test_dbnsfp_does_not_serve_a_rule_for_in_frame_changes(cli, trio, tmp_path, 
 def test_inspect_says_that_spliceai_is_never_filled(cli, write_vcf):
     path = write_vcf([{"REVEL": "0.1", "SpliceAI_max": ""}])
     assert "splicing goes unchecked" in cli("inspect", path).out
+
+
+def test_a_tool_of_the_chosen_vote_is_advised_before_any_other(cli):
+    trio = ROOT / "test_data" / "trio.vcf"  # It has REVEL and AlphaMissense, but no VEST4.
+    assert "to judge by REVEL in" in cli("inspect", trio, "-c", "consensus-2-of-3").out
+    assert "--tools REVEL" in cli("annotate", trio, "-c", "consensus-2-of-3", expect=2).err

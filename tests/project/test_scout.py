@@ -34,3 +34,7 @@ def test_other_pairs_are_kept_and_an_earlier_call_is_replaced():
 )
 def test_a_record_not_split_before_vep_shows_no_code_and_none_is_lost(record):
     assert scout(record, ("A", CALL)) == (1, ["ACMG_STATUS|not_split_before_VEP", SHOWN])
+
+
+def test_a_breakend_is_one_alt_although_vep_names_its_two_ends():
+    assert scout(("G[7:900[", "CSQ=G.|CFTR,G[7:900[|CFTR")) == (0, [""])

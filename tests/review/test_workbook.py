@@ -106,3 +106,21 @@ def test_no_rows_give_a_heading(cli, write_vcf):
 @pytest.mark.parametrize("options", [["a.xlsx", "--format", "tsv"], ["a.tsv", "--format", "xlsx"]])
 def test_a_name_that_promises_another_format_is_refused(cli, example, options):
     assert "what its name says" in cli("table", example, "-o", *options, expect=2).err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "compare --new clingen-vcep --changes changes.xlsx",
+        "compare --new clingen-vcep -o summary.txt.gz",
+        "explain CFTR -o why.docx",
+        "report -o case.PDF",
+        "table -o case.tsv.zst",
+        "annotate -o tagged.vcf.bz2",
+    ],
+)
+def test_text_is_not_written_under_the_name_of_a_format_that_is_not_text(cli, example, command):
+    name, *options = command.split()
+    suffix = Path(options[-1]).suffix
+    assert f"not {suffix}" in cli(name, example, *options, expect=2).err
+    assert not Path(options[-1]).exists()

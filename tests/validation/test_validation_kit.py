@@ -179,6 +179,8 @@ def test_it_is_sorted_and_the_same_every_time(tmp_path):
         (rb";ACMG_DETAIL=[^\t]*", b"", "ACMG_DETAIL is lost"),
         (rb";KIT_[^;]*", b"", "its KIT_ tags are lost"),
         (rb";KIT_INPUT=[^;]*", b"", "its KIT_ tags are lost"),
+        (rb";KIT_CODE=[^;]*", b"", "its KIT_ tags are lost"),
+        (rb";ACMG_POINTS=4", b"", "ACMG_POINTS is ., not 4"),
         (rb"\tkit7\tA\tG", b"\tkit7\tC\tG", "REF is C, not A"),
         (rb"\tkit7\tA\tG", b"\tkit7\tA\tT", "ALT is T, not G"),
         (rb"\tkit7\tA\tG", b"\tkit7\tA\tG,T", "ALT is G,T, not G"),

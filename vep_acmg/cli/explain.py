@@ -236,7 +236,7 @@ def _judge_table(args: argparse.Namespace, policy: Policy) -> int:
     suffix = Path(args.output).suffix.lower()
     if suffix in _OTHER_SUFFIXES:
         raise UsageError(f"{args.output} would not be what its name says. Name it .tsv or .xlsx")
-    with options.open_output(args.output, args) as file:
+    with options.open_output(args.output, args, is_workbook=suffix == ".xlsx") as file:
         table = read_variant_table(args.input, policy)
         broken = {at: why for at, line in enumerate(table.rows) if (why := table.broken.get(line))}
         judge = TableJudge(table.header, [*table.rows.values()], policy, broken)

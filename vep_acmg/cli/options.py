@@ -24,6 +24,8 @@ MULTIQC_SUFFIX = "_mqc.json"
 
 _OUTPUTS = ("output", "changes", "summary", "multiqc")
 _CONFIGS = ("config", "old", "new")
+# No program that opens files of these names could open text.
+_NOT_TEXT = r"(?i)\.(xls[xm]?|ods|docx?|pdf|b?gz|bz2|xz|zst|zip)$"
 
 INPUT_HELP = "a VCF, plain or compressed, or a BCF (default: stdin)"
 TAG_PREFIX = "ACMG"
@@ -235,7 +237,9 @@ def add_review_options(parser: argparse.ArgumentParser, output: str = "the file 
     )
 
 
-def open_output(path: str, args: argparse.Namespace) -> AbstractContextManager[BinaryIO]:
+def open_output(
+    path: str, args: argparse.Namespace, is_workbook: bool = False
+) -> AbstractContextManager[BinaryIO]:
     """One of a command's outputs, which may replace neither an input nor another output."""
     if not path:
         raise UsageError("an output needs a file name")
@@ -243,6 +247,8 @@ def open_output(path: str, args: argparse.Namespace) -> AbstractContextManager[B
     if outputs.count(_real(path)) > 1 and _real(path) != os.devnull:
         raise UsageError(f"two outputs would both go to {'stdout' if path == '-' else path}")
     spare_configs(path, args)
+    if not is_workbook and (found := re.search(_NOT_TEXT, path)):
+        raise UsageError(f"{path} would not be what its name says: it is text, not {found[0]}")
     genes = getattr(args, "genes", None) or ()
     inputs = filter(None, (args.input, getattr(args, "new_input", None), *genes))
     return whole_file(path, ["/dev/stdin" if name == "-" else name for name in inputs])

@@ -47,7 +47,7 @@ def run_table(args: argparse.Namespace) -> None:
         table = CallTable(selection, args.columns, form)
         review = selection.review
         reading = selection.info_keys, args.threads, review.reach, review.follow
-        with options.open_output(args.output, args) as file:
+        with options.open_output(args.output, args, is_workbook=form == "xlsx") as file:
             if form == "xlsx":
                 chunks = map_chunks(source, table.cells, *reading)
                 _write_workbook(file, table, chunks, problems, args)

@@ -93,7 +93,8 @@ def substitute(layout: Layout, policy: Policy, tool: str, filled: Filled | None 
     if filled:
         most = max(map(filled, others), default=0)
         others = [other for other in others if filled(other) * 2 > most]
-    return strongest(layout, others) if others else ""
+    voters = [other for other in others if other in policy.consensus.tools]
+    return strongest(layout, voters or others) if others else ""
 
 
 def may_judge_splicing_alone(

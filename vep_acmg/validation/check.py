@@ -114,6 +114,9 @@ class _RecordChecker:
         if self._fields:
             needed += ["KIT_INPUT", "KIT_SCORES"]
         case = CASE_NAME.match(info.get("KIT_CASE", ""))
+        # A step may drop a dot, but a call that is expected to be met has a code and points.
+        if info.get("KIT_STATUS") == "met":
+            needed += ["KIT_CODE", "KIT_POINTS"]
         if not case or any(key not in info for key in needed):
             yield "its KIT_ tags are lost"
             return
@@ -139,7 +142,8 @@ class _RecordChecker:
         """The per-ALT tags, and the code of the tool whose cut-off is tested."""
         for name in _OUTCOME:
             key = f"{self._prefix}_{name}"
-            yield key, _outcome(name, info.get(f"KIT_{name}")), _outcome(name, info.get(key))
+            expected, found = _outcome(name, info.get(f"KIT_{name}")), _outcome(name, info.get(key))
+            yield key, expected, found if found == expected else info.get(key, "")
         entry = _by_column(self._detail_columns, info.get(self._detail, ""))
         column = f"{info.get('KIT_TOOL')}_code"
         yield column, info.get("KIT_TOOL_CODE", ""), entry.get(column, "")
