@@ -41,6 +41,7 @@ from vep_acmg.readers.variants import gene_of_one_transcript
 from vep_acmg.readers.vocabulary import SEPARATORS, vocabulary
 from vep_acmg.rules.changes import (
     consequence_of,
+    narrowed_consequence,
     needs_protein_name,
     site_substituted,
     why_impossible,
@@ -417,9 +418,7 @@ def _consequence(stated: Stated, name: TypedName) -> str:
     is_other = shown and kind is not Kind.MISSENSE and "delins" not in name.protein
     if said_kind is Kind.MISSENSE and is_other and stated.change not in _NO_CHANGE:
         raise UsageError(f"{stated.change} is not a missense change, but {shown}")
-    # ANNOVAR calls any change of several bases that keeps the frame a `nonframeshift substitution`.
-    if kind in (Kind.MISSENSE, Kind.SYNONYMOUS):
-        said = re.sub("protein_altering(_variant)?", shown, said)
+    said = narrowed_consequence(said, shown)
     if reason := why_not_of_kind(name, said):
         raise UsageError(f"{name.protein or name.coding} cannot be {said}: {reason}")
     return said

@@ -20,7 +20,12 @@ from vep_acmg.readers.entries import (
     safe,
 )
 from vep_acmg.readers.vocabulary import vocabulary
-from vep_acmg.rules.changes import is_beyond_splice_site, loses_start, substitution_term
+from vep_acmg.rules.changes import (
+    is_beyond_splice_site,
+    leaves_effect_unknown,
+    loses_start,
+    substitution_term,
+)
 from vep_acmg.rules.consequences import OTHER_GENE_MODEL, disruption_of
 from vep_acmg.shortcuts import cached
 
@@ -176,10 +181,9 @@ def _entries(ref: str, alt: str, block: Block) -> list[Entry]:
             hgvsc = f"c.{position}%3D" if base == new_base else f"c.{position}{base}>{new_base}"
         if residue and is_substitution:
             term, amino_acids = substitution_term(before, residue, after), f"{before}/{after}"
-        elif hgvsp.startswith("p.M1") and loses_start(hgvsp):
+        elif loses_start(hgvsp):
             term, amino_acids = _terms("exonic", "startloss")[2], ""
-        # Old releases write p.1_2del, whether or not the start codon is left whole.
-        elif (is_mnv and not hgvsp) or (hgvsp.startswith("p.1_") and "nonframeshift" in effect):
+        elif "nonframeshift" in effect and leaves_effect_unknown(hgvsp, is_mnv):
             term, amino_acids = _terms("exonic", "unknown")[2], ""
         else:
             term, amino_acids = _terms("exonic", effect)[2], ""

@@ -41,12 +41,21 @@ def substitution_term(reference: str, residue: str, alternate: str) -> str:
 
 
 def loses_start(hgvsp: str) -> bool:
-    """Whether a p. name removes the first residue, as p.M1? and p.M1_E2del do."""
-    change = read_protein_change(hgvsp)
+    """Whether ANNOVAR's p. name removes the first methionine, as p.M1? and p.M1_E2del do."""
+    change = read_protein_change(hgvsp) if hgvsp.startswith("p.M1") else None
     if not change or str(change.first) != START_RESIDUE:
         return False
     is_removed = change.edit == "?" or change.edit.startswith("del")
     return is_removed and not change.edit.startswith(f"delins{change.before}")
+
+
+def leaves_effect_unknown(hgvsp: str, is_mnv: bool) -> bool:
+    """Whether ANNOVAR's name for a change that keeps the frame fails to show what it does.
+
+    An MNV with no p. name may be silent, missense or null. Old releases write p.1_2del whether or
+    not the start codon is left whole.
+    """
+    return (is_mnv and not hgvsp) or hgvsp.startswith("p.1_")
 
 
 def depth_in_intron(change: CodingChange) -> int:
@@ -151,6 +160,16 @@ def why_not_consequence(name: TypedName, consequence: str) -> str:
     if protein and is_silent_substitution and protein.first != codon:
         return f"it is in codon {codon}, not {protein.first}"
     return ""
+
+
+def narrowed_consequence(consequence: str, shown: str) -> str:
+    """The consequence, with `protein_altering` made missense or synonymous if a name shows so.
+
+    ANNOVAR has one word, `nonframeshift substitution`, for any such change of several bases.
+    """
+    if kind_of(terms_of(shown)) in (Kind.MISSENSE, Kind.SYNONYMOUS):
+        return re.sub("protein_altering(_variant)?", shown, consequence)
+    return consequence
 
 
 def why_not_of_kind(name: TypedName, consequence: str) -> str:

@@ -208,10 +208,8 @@ class Layout:
             place = self.places.named(tool.field)
             if place and name == SPLICE_TOOL and (deltas := self._delta_set_of(place)):
                 return [deltas]
-            # The user vouches for the field, but cannot for a match that is known to be loose.
-            if place and place.any_allele == UNKNOWN_MATCH:
-                place = replace(place, any_allele="")
-            elif place and _is_loose(name, tool, place):
+            place = _vouched_for(place) if place else None
+            if place and _is_loose(name, tool, place):
                 self._refused[place] = name, place.any_allele
                 return []
             return [self._field(name, self._spec_of(place, specs), (place,))] if place else []
@@ -234,10 +232,7 @@ class Layout:
         beside = [place for place in self.places.all if place.container == named.container]
         for spec, places, symbol in splice_names.delta_sets(beside, beside):
             if named in places:
-                vouched = tuple(
-                    replace(place, any_allele="") if place.any_allele == UNKNOWN_MATCH else place
-                    for place in places
-                )
+                vouched = tuple(map(_vouched_for, places))
                 return replace(self._field(SPLICE_TOOL, spec, vouched), symbol=symbol)
         return None
 
@@ -335,3 +330,8 @@ def _merit(tools: Mapping[str, ToolSection], dialect: Dialect) -> tuple[int, ...
 
 def _specs(tool: ToolSection) -> list[FieldSection]:
     return [FieldSection(spec) if isinstance(spec, str) else spec for spec in tool.fields]
+
+
+def _vouched_for(place: Place) -> Place:
+    """A field that the user names, and so vouches for, unless its match is known to be loose."""
+    return replace(place, any_allele="") if place.any_allele == UNKNOWN_MATCH else place
