@@ -587,6 +587,26 @@ def test_a_graver_change_in_another_cell_bars_bp4(cells, call):
     assert call or "Func" in row["Problem"] or "AAChange" in row["Problem"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "call"),
+    [
+        ({"ExonicFunc.refGene": "stopgain"}, None),
+        ({"Effect": "frameshift_variant"}, None),
+        ({"ExonicFunc.refGene": "stoploss"}, None),
+        ({"Func.refGene": "splicing"}, None),
+        ({"consequence": "synonymous", "Effect": "stopgain", "SpliceAI": 0.9}, None),
+        ({"change": "p.G250S", "ExonicFunc.refGene": "stopgain"}, "PP3_Strong"),
+        ({"ExonicFunc.refGene": "nonsynonymous SNV", "Func.ensGene": "intronic"}, "PP3_Strong"),
+        ({"ExonicFunc.refGene": "nonframeshift substitution"}, "PP3_Strong"),
+    ],
+)
+def test_a_graver_consequence_bars_pp3_for_a_row_with_no_change(cells, call):
+    own = {"gene": "CFTR", "consequence": "missense", "REVEL": 0.95, "SpliceAI": 0.01}
+    (row,) = judge_table([own | cells]).rows
+    assert row["Call"] == call
+    assert call or "give the change" in row["Problem"]
+
+
 def test_a_splice_region_in_another_cell_is_heeded():
     effect = "missense_variant&splice_region_variant"
     row = one_row(consequence="missense", Effect=effect, REVEL=0.01)

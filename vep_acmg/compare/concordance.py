@@ -167,7 +167,9 @@ class TableJudge:
         if call.decision.gives_bp4 and call.decision.case.rule.splicing:
             self._layout.check_no_high_score_is_unread(row)
         if call.decision.gives_bp4:
-            self._layout.check_no_other_change_bars_bp4(row, stated)
+            self._layout.consequences.check_nothing_bars_bp4(row, stated)
+        elif call.decision.points:
+            self._layout.consequences.check_nothing_bars_pp3(row, stated)
         if self._layout.has_changes and not (stated.change or stated.consequence):
             warnings.append("taken to be missense, since no change or consequence is given")
         return call, warnings

@@ -1,6 +1,5 @@
 """The columns of a table of variants to judge, and what each row says in them."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -8,24 +7,23 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from vep_acmg.compare.consequence_columns import ConsequenceColumns
 from vep_acmg.compare.earlier_calls import earlier_points, qualifier, qualifies_code
 from vep_acmg.config.policy import Policy
 from vep_acmg.config.spreadsheet import is_negative
 from vep_acmg.errors import DataError, UsageError
 from vep_acmg.genetics.gene_names import identify
 from vep_acmg.genetics.hgvs import TypedName, is_unknown_protein, read_protein_change
-from vep_acmg.io.cells import Columns, column_key, filled_text, plain_number, plain_text
-from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
-from vep_acmg.readers.vocabulary import vocabulary
-from vep_acmg.rules.changes import consequence_of
-from vep_acmg.rules.consequences import (
-    CODING,
-    DISRUPTIVE,
-    Kind,
-    kind_of,
-    speaks_against_missense,
-    terms_of,
+from vep_acmg.io.cells import (
+    Columns,
+    column_key,
+    filled_cells,
+    filled_text,
+    plain_number,
+    plain_text,
+    typed_text,
 )
+from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
 from vep_acmg.rules.splicing import high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
@@ -42,21 +40,15 @@ from vep_acmg.scores.files.headings import (
 )
 from vep_acmg.scores.files.lab_rows import highest_score
 from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai
-from vep_acmg.shortcuts import cached
-from vep_acmg.typed import Stated, consequence_terms, layout_of_values, read_change
+from vep_acmg.typed import Stated, layout_of_values, read_change
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
 _ANNOVAR_GENES: Final = ("Gene.refGene", "Gene.refGeneWithVer", "Gene.ensGene", "Gene.knownGene")
-_ANNOVAR_CHANGES: Final = ("AAChange.", "GeneDetail.")
-# ANNOVAR's region for an exon's edge, or for another transcript's splice site. A VCF escapes `;`.
-_EXON_EDGE_OR_SITE: Final = frozenset({"exonic;splicing", r"exonic\x3bsplicing"})
 _CHANGES: Final = (
     *("change", "hgvs", "hgvsp", "protein_change", "aa_change", "amino_acid_change", "p."),
     *("hgvsc", "coding_change", "cdna_change", "cdna", "nucleotide_change", "c."),
 )
 _VAGUE_CHANGES: Final = ("variant", "protein", "mutation")  # Read only where there is no other.
-# Without a column `consequence`, one with such a heading is read if it has consequences.
-_LIKE_CONSEQUENCE: Final = re.compile("conseq|effect|annotation|type|class|func|impact|ontology")
 _CODES: Final = ("code", "earlier_code", "pp3/bp4", "acmg_code", "evidence_code", "criterion")
 _STRENGTHS: Final = ("strength", "evidence_strength", "acmg_strength", "level", "evidence_level")
 _POINTS: Final = ("points", "evidence_points", "acmg_points")
@@ -95,7 +87,9 @@ class VariantColumns:
         self._residue = self._first(["residue", "protein_position"])
         self._earlier = self._earlier_columns(names, rows)
         self._signed = {
-            header[at] for at in self._earlier if any(is_negative(_text(row[at])) for row in rows)
+            header[at]
+            for at in self._earlier
+            if any(is_negative(typed_text(row[at])) for row in rows)
         }
         self._deltas: dict[int, int] = {}  # Which of SpliceAI's four scores each column has.
         self._tools = self._tool_columns()
@@ -107,12 +101,11 @@ class VariantColumns:
         read = self._places_read()
         unread = [at for at, name in enumerate(names) if name and at not in read]
         self._like_spliceai = [at for at in unread if looks_like_spliceai(names[at])]
-        self._like_consequence = [at for at in unread if _is_like_consequence(names[at])]
-        self._annovar_changes = [at for at in unread if names[at].startswith(_ANNOVAR_CHANGES)]
         self._transcript = self._transcript or self._of_transcripts(unread, rows)
         self._isoforms = self._of_isoforms(unread, rows)
-        if not self._consequence:
-            self._effects = self._of_consequences(rows)
+        unread_names = {at: names[at] for at in unread}
+        self.consequences = ConsequenceColumns(header, self._consequence, unread_names, rows)
+        self._effects = self.consequences.stand_ins
         self._unheaded = unheaded_after(self._tools.values(), [plain_text(each) for each in header])
         self._check_columns()
 
@@ -134,20 +127,13 @@ class VariantColumns:
     def variant_in(self, row: Sequence[str]) -> Stated:
         if problem := why_unheaded(self._unheaded, row):
             raise UsageError(problem)
-        change = _one_name(_filled(row, self._changes))
-        consequence = self._consequence_in(row, has_change=bool(change))
-        if not change:
-            self._check_other_transcripts(row, consequence)
-        if edge := self._unsaid_splice_region(row, consequence):
-            consequence = consequence or consequence_of(read_change(change))
-            if consequence:
-                consequence += "&" + edge
+        change = _one_name(filled_cells(row, self._changes))
         stated = Stated(
             gene=self._gene(row),
-            transcript="".join(_filled(row, self._transcript)),
+            transcript="".join(filled_cells(row, self._transcript)),
             change=change,
-            consequence=consequence,
-            residue="".join(_filled(row, self._residue)),
+            consequence=self.consequences.consequence_in(row, change),
+            residue="".join(filled_cells(row, self._residue)),
         )
         return self._on_isoform(stated, row) if self._isoforms else stated
 
@@ -164,48 +150,20 @@ class VariantColumns:
     def earlier_call_in(self, row: Sequence[str]) -> set[int]:
         """The points that a row's earlier call may stand for; none if it states no call."""
         code_at, *others = self._earlier
-        code = _text(row[code_at])
+        code = typed_text(row[code_at])
         cells = {self._header[code_at]: code}
         for at in others:
-            cells[self._header[at]] = qualifier(self._header[at], _text(row[at]), code)
+            cells[self._header[at]] = qualifier(self._header[at], typed_text(row[at]), code)
         return earlier_points(cells, self._signed)
 
     def check_no_high_score_is_unread(self, row: Sequence[str]) -> None:
         for at in self._like_spliceai:
-            text = _text(row[at])
+            text = typed_text(row[at])
             if high_scores_in_lookalike(text, self._policy.default.tools[SPLICE_TOOL]):
                 raise UsageError(
                     f"'{self._header[at]}' may hold a high score of {SPLICE_TOOL}, which bars BP4; "
                     f"head it {SPLICE_TOOL} if it is that, or else rename it"
                 )
-
-    def check_no_other_change_bars_bp4(self, row: Sequence[str], stated: Stated) -> None:
-        """Refuse BP4 beside a cell that shows a graver change, as another gene model's may."""
-        shown = consequence_of(read_change(stated.change))
-        own = {_kind(stated.consequence), _kind(shown)}
-        graver = DISRUPTIVE - own
-        for at in (*self._like_consequence, *self._annovar_changes):
-            text = _text(row[at])
-            if at in self._annovar_changes:
-                is_graver = not graver.isdisjoint(_kinds_in_annovars_names(text).values())
-            elif text == "splicing" and self._header[at].startswith("Func."):
-                is_graver = _kind(shown) is not Kind.INTRONIC  # ANNOVAR's reach can be widened.
-            else:  # A `nonframeshift substitution` may be the row's own missense change.
-                is_graver = _kind(text) in graver and "protein_altering" not in _in_terms(text)
-            if is_graver:
-                raise UsageError(
-                    f"'{self._header[at]}' has {text!r}, which bars BP4; empty that cell if the "
-                    "change that it shows is harmless"
-                )
-
-    def _unsaid_splice_region(self, row: Sequence[str], consequence: str) -> str:
-        """The terms for an exon's edge that only another cell of the row shows."""
-        cells = _filled(row, self._like_consequence)
-        if not _EXON_EDGE_OR_SITE.isdisjoint(cells):
-            return vocabulary().annovar.terms["exon_edge_or_site"]
-        if not _has_splice_region(consequence) and any(map(_has_splice_region, cells)):
-            return "splice_region_variant"
-        return ""
 
     def _places_read(self) -> list[int]:
         names = [*self._genes, *self._changes, *self._transcript, *self._isoforms, *self._residue]
@@ -228,7 +186,7 @@ class VariantColumns:
             return self._first(_VAGUE_CHANGES)
         # Beside a c. name, `Protein` may hold the p. name, or only the protein's own.
         for at in self.columns.named("protein"):
-            cells = (_text(row[at]) for row in rows)
+            cells = (typed_text(row[at]) for row in rows)
             if any(read_protein_change(cell) and not identify(cell) for cell in cells):
                 places.append(at)
         return places
@@ -246,7 +204,7 @@ class VariantColumns:
     def _of_transcripts(self, places: list[int], rows: Sequence[Sequence[str]]) -> list[int]:
         """The place of the first of these columns that has only transcripts' ids."""
         for at in places:
-            cells = {filled_text(_text(row[at])) for row in rows} - {""}
+            cells = {filled_text(typed_text(row[at])) for row in rows} - {""}
             if cells and all(map(is_transcript, cells)) and not is_aside(self._header[at]):
                 return [at]
         return []
@@ -258,16 +216,9 @@ class VariantColumns:
             for at in places
             if not is_aside(self._header[at])
             and any(
-                isoforms_in(cell, self._header[at]) for cell in {_text(row[at]) for row in rows}
+                isoforms_in(cell, self._header[at])
+                for cell in {typed_text(row[at]) for row in rows}
             )
-        ]
-
-    def _of_consequences(self, rows: Sequence[Sequence[str]]) -> list[int]:
-        """The places of the columns that have consequences under a likely heading."""
-        return [
-            at
-            for at in self._like_consequence
-            if any(map(_is_consequence, {_text(row[at]) for row in rows}))
         ]
 
     def _tool_columns(self) -> dict[str, int]:
@@ -333,69 +284,12 @@ class VariantColumns:
                 scales.append((places, ColumnScale([self._header[at] for at in places], numbers)))
         return scales
 
-    def _consequence_in(self, row: Sequence[str], has_change: bool) -> str:
-        """A row's consequence; empty if it is left to its change, or is taken to be missense."""
-        if stated := "".join(_filled(row, self._consequence)):
-            return stated
-        effects = _filled(row, self._effects)
-        consequence = next(filter(_is_consequence, effects), "")
-        if has_change:  # It shows more than a word such as `SNV`.
-            return consequence
-        if not consequence or _kind(consequence) is Kind.MISSENSE:
-            self._check_may_be_missense(row, consequence)
-        return consequence or "".join(effects[:1])
-
-    def _check_may_be_missense(self, row: Sequence[str], consequence: str) -> None:
-        for at in self._like_consequence:
-            text = _text(row[at])
-            is_unknown = text == "unknown" and self._header[at].startswith("ExonicFunc")
-            if (is_unknown and not consequence) or (
-                text != consequence and speaks_against_missense(text)
-            ):
-                raise UsageError(
-                    f"'{self._header[at]}' has {text!r}, so the row is not taken to be "
-                    "missense; give its change, or VEP's term in a column 'consequence'"
-                )
-
-    def _check_other_transcripts(self, row: Sequence[str], consequence: str) -> None:
-        """Refuse a row with no change whose other cells gainsay its consequence, or its default.
-
-        ANNOVAR has called a lost start codon a `nonsynonymous SNV`, and its gene models differ.
-        """
-        kind = _kind(consequence)
-        if kind is Kind.NULL:
-            return
-        named: dict[Kind, tuple[int, str]] = {}  # A column and a name that show each kind.
-        for at in self._annovar_changes:
-            text = filled_text(_text(row[at]))
-            kinds = _kinds_in_annovars_names(text)
-            if null := next((name for name in kinds if kinds[name] is Kind.NULL), ""):
-                raise self._needs_its_change(at, f"{null}, which is null")
-            if text and not consequence and Kind.MISSENSE not in kinds.values():
-                raise self._needs_its_change(at, f"{text!r}, which shows no missense change")
-            named |= {kinds[name]: (at, name) for name in kinds if kinds[name] in CODING}
-        if kind is Kind.MISSENSE and named and Kind.MISSENSE not in named:
-            at, name = next(iter(named.values()))
-            raise self._needs_its_change(at, f"{name}, beside {consequence!r}")
-        if kind in CODING - {Kind.SYNONYMOUS}:
-            return
-        if consequence and Kind.MISSENSE in named:
-            at, name = named[Kind.MISSENSE]
-            raise self._needs_its_change(at, f"{name}, beside {consequence!r}")
-        for at in self._effects:
-            if _kind(text := _text(row[at])) in (*DISRUPTIVE, Kind.MISSENSE):
-                raise self._needs_its_change(at, f"{text!r}, beside {consequence!r}")
-
-    def _needs_its_change(self, at: int, finding: str) -> UsageError:
-        return UsageError(
-            f"'{self._header[at]}' has {finding}; give the change on the principal transcript in "
-            "a column 'change'"
-        )
-
     def _on_isoform(self, stated: Stated, row: Sequence[str]) -> Stated:
         """The variant, with its change numbered on any protein that a column of its own names."""
         ids = [
-            each for at in self._isoforms for each in isoforms_in(_text(row[at]), self._header[at])
+            each
+            for at in self._isoforms
+            for each in isoforms_in(typed_text(row[at]), self._header[at])
         ]
         if not (ids and stated.change) or stated.transcript:
             return stated
@@ -411,7 +305,9 @@ class VariantColumns:
     def _largest_delta(self, row: Sequence[str], largest: str) -> str:
         """SpliceAI's score, from its four columns and any that has the `largest` of them."""
         try:
-            deltas = {at: text for at in self._deltas if (text := plain_number(_text(row[at])))}
+            deltas = {
+                at: text for at in self._deltas if (text := plain_number(typed_text(row[at])))
+            }
             largest = plain_number(largest)
         except ValueError as error:
             raise UsageError(f"a score of SpliceAI is {error}") from None
@@ -426,7 +322,7 @@ class VariantColumns:
         """The gene that a row's symbols and ids agree on."""
         names = []
         for at in self._genes:
-            text = filled_text(_text(row[at]))
+            text = filled_text(typed_text(row[at]))
             if text.removesuffix(".0").isdecimal():  # A bare number is an id only by its heading.
                 heading = column_key(self._header[at])
                 if not heading.startswith(("hgnc", "ncbi", "entrez")):
@@ -444,47 +340,8 @@ def _bare(heading: str) -> str:
     return column_key(heading).removesuffix("score").removesuffix("value")
 
 
-def _filled(row: Sequence[str], places: Iterable[int]) -> list[str]:
-    return [text for at in places if (text := filled_text(_text(row[at])))]
-
-
-def _text(cell: str) -> str:
-    """A cell's plain text, less the apostrophe that keeps it text in a spreadsheet."""
-    return plain_text(plain_text(cell).removeprefix("'"))
-
-
-def _is_like_consequence(heading: str) -> bool:
-    return bool(_LIKE_CONSEQUENCE.search(heading.lower())) and not is_aside(heading)
-
-
-@cached(256)
-def _in_terms(text: str) -> str:
-    return "&".join(consequence_terms(text))
-
-
-def _kind(consequence: str) -> Kind:
-    return kind_of(terms_of(_in_terms(consequence)))
-
-
-def _has_splice_region(text: str) -> bool:
-    return "splice_region" in terms_of(_in_terms(text))
-
-
-def _is_consequence(text: str) -> bool:
-    return _kind(text) not in (Kind.OUTSIDE, Kind.OTHER_CODING)
-
-
-def _kinds_in_annovars_names(cell: str) -> dict[str, Kind]:
-    """The kind of change that each c. and p. name shows, in a cell of AAChange or GeneDetail."""
-    kinds = {}
-    for name in re.findall(r":([cp]\.[^:,;\\]+)", cell):
-        typed = TypedName(protein=name) if name.startswith("p.") else TypedName(coding=name)
-        kinds[name] = kind_of(terms_of(consequence_of(typed)))
-    return kinds
-
-
 def _score(cell: str) -> str:
-    text = _text(cell)
+    text = typed_text(cell)
     with suppress(ValueError):  # It may be a category, or a score for each transcript.
         return plain_number(text) or text
     return text

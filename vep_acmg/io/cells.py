@@ -47,6 +47,16 @@ def missing_words(categories: Iterable[str] = ()) -> frozenset[str]:
     return frozenset(word for word in MISSING if not word or word.upper() not in meant)
 
 
+def typed_text(cell: str) -> str:
+    """A cell's plain text, less the apostrophe that keeps it text in a spreadsheet."""
+    return plain_text(plain_text(cell).removeprefix("'"))
+
+
+def filled_cells(row: Sequence[str], places: Iterable[int]) -> list[str]:
+    """The text of those cells at these places that have a value."""
+    return [text for at in places if (text := filled_text(typed_text(row[at])))]
+
+
 def filled_text(cell: str, missing: Collection[str] = MISSING) -> str:
     """A cell's plain text, which is empty for a word such as NA."""
     text = plain_text(cell)
