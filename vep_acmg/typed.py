@@ -78,7 +78,14 @@ _ANNOVAR_SNV = re.compile(r"\bc\.([ACGT])(\d+)([ACGT])\b")
 _EVERYDAY_TERMS = {
     r"(?i)\bnonsense\b(?![ -]mediated)": "stop_gained",
     r"(?i)\bin[ -]frame(?=[ _-](?:deletion|insertion))": "inframe",
+    # The words of a MAF file.
     r"(?i)\bmissense_mutation\b": "missense_variant",
+    r"(?i)\bnonsense_mutation\b": "stop_gained",
+    r"(?i)\bnonstop_mutation\b": "stop_lost",
+    r"(?i)\bframe_shift_(?:del|ins)\b": "frameshift_variant",
+    r"(?i)\bin_frame_del\b": "inframe_deletion",
+    r"(?i)\bin_frame_ins\b": "inframe_insertion",
+    r"(?i)\btranslation_start_site\b": "start_lost",
 }
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 

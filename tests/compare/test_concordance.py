@@ -592,6 +592,11 @@ def test_a_graver_change_in_another_cell_bars_bp4(cells, call):
     [
         ({"ExonicFunc.refGene": "stopgain"}, None),
         ({"Effect": "frameshift_variant"}, None),
+        *(
+            ({"Variant_Classification": word}, None)
+            for word in ("Nonsense_Mutation", "Frame_Shift_Del", "In_Frame_Ins", "Nonstop_Mutation")
+        ),
+        ({"Variant_Classification": "Missense_Mutation"}, "PP3_Strong"),
         ({"ExonicFunc.refGene": "stoploss"}, None),
         ({"Func.refGene": "splicing"}, None),
         ({"consequence": "synonymous", "Effect": "stopgain", "SpliceAI": 0.9}, None),

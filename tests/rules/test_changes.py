@@ -6,6 +6,7 @@ from vep_acmg.genetics.hgvs import TypedName, read_coding_change, read_name
 from vep_acmg.rules.changes import (
     consequence_of,
     is_beyond_splice_site,
+    loses_start,
     site_substituted,
     substitution_term,
     why_impossible,
@@ -156,3 +157,11 @@ def test_a_missense_name_is_impossible_if_its_parts_disagree():
         assert why_impossible(TypedName(protein=protein, coding=coding)) == " ".join(reason), coding
     assert why_impossible(TypedName(protein="p.Arg50His")) == ""
     assert why_impossible(TypedName(coding="c.149del")) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "is_lost"),
+    [("p.M1del", True), ("p.L1del", True), ("p.M10del", False), ("p.M1delinsMK", False)],
+)
+def test_a_start_is_lost_whatever_its_amino_acid(name, is_lost):
+    assert loses_start(name) is is_lost

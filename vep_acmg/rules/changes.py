@@ -41,8 +41,8 @@ def substitution_term(reference: str, residue: str, alternate: str) -> str:
 
 
 def loses_start(hgvsp: str) -> bool:
-    """Whether ANNOVAR's p. name removes the first methionine, as p.M1? and p.M1_E2del do."""
-    change = read_protein_change(hgvsp) if hgvsp.startswith("p.M1") else None
+    """Whether ANNOVAR's p. name removes the first residue, as p.M1? and p.M1_E2del do."""
+    change = read_protein_change(hgvsp) if hgvsp[3:4] == START_RESIDUE else None
     if not change or str(change.first) != START_RESIDUE:
         return False
     is_removed = change.edit == "?" or change.edit.startswith("del")
