@@ -335,12 +335,18 @@ def test_a_column_that_qualifies_the_earlier_code_is_read(heading, cell, agrees)
     assert one_row(REVEL=0.7, code="PP3", **{heading: cell})["Agrees"] == agrees
 
 
-@pytest.mark.parametrize("word", ["Nonsense_Mutation", "Silent", "splicing"])
+@pytest.mark.parametrize("word", ["Splice_Site", "Silent", "splicing"])
 @pytest.mark.parametrize("other", ["nonsynonymous SNV", "neutral"])
 def test_a_row_that_says_otherwise_is_not_taken_to_be_missense(word, other):
     table = judge_table([{"gene": "CFTR", "REVEL": 0.25, "ExonicFunc": c} for c in (word, other)])
     assert column(table.rows, "Call") == [None, "BP4_Supporting"]
     assert word in table.rows[0]["Problem"]
+
+
+@pytest.mark.parametrize("word", ["Nonsense_Mutation", "Frame_Shift_Ins", "Translation_Start_Site"])
+def test_a_null_variant_in_a_mafs_words_gets_no_code(word):
+    (row,) = judge_table([{"gene": "CFTR", "REVEL": 0.25, "Variant_Classification": word}]).rows
+    assert (row["Call"], row["Call_status"]) == (None, "not_applicable")
 
 
 @pytest.mark.parametrize("heading", ["consequence", "ExonicFunc.refGene"])
