@@ -294,6 +294,16 @@ def test_a_table_gives_no_bp4_beside_an_unread_high_delta_score():
     assert "Max delta score" in high["Problem"]
 
 
+@pytest.mark.parametrize("heading", ["SpliceAI_masked", "SpliceAI (raw)"])
+def test_a_column_of_only_0_and_1_may_say_no_and_yes(heading):
+    def calls(*cells):
+        row = {"gene": "TP53", "change": "R175H", "REVEL": 0.01}
+        return [each["Call"] for each in judge_table([row | {heading: c} for c in cells]).rows]
+
+    assert calls(1, 0) == [None, "BP4_Strong"]
+    assert calls(1, 0.02) == ["PP3_Supporting", "BP4_Strong"]
+
+
 def test_a_tables_transcript_is_found_under_any_heading():
     row = {"gene": "TP53", "change": "NM_000546.6:p.R175H", "Accession": "NM_1.1", "REVEL": 0.9}
     assert "two transcripts" in judge_table([row]).rows[0]["Problem"]

@@ -466,6 +466,22 @@ def test_a_percentage_or_a_misspelt_heading_hides_no_high_score(saved, headings,
     assert details(ONE, *scoring(table))[0]["Code"] == code
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells", "code"),
+    [
+        ("SpliceAI,SpliceAI_raw", "0.01,1", ""),
+        ("DS_AG,DS_AL,DS_DG,DS_DL,SpliceAI_raw", "0,0,0.01,0.0,1", ""),
+        ("SpliceAI,SpliceAI_raw", "0.01,0", "BP4_Strong"),
+        ("SpliceAI,SpliceAI_raw", "0.9,1", "PP3_Supporting"),
+        ("SpliceAI,SpliceAI_raw", "0.01,0.9", "PP3_Supporting"),
+        ("SpliceAI_raw", "1", "PP3_Supporting"),
+    ],
+)
+def test_a_yes_beside_spliceais_scores_earns_no_pp3(saved, headings, cells, code):
+    table = saved(f"chrom,pos,ref,alt,REVEL,{headings}\n17,7675088,C,T,0.01,{cells}\n")
+    assert details(ONE, *scoring(table))[0]["Code"] == code
+
+
 def test_a_heading_merged_across_several_scores_is_refused(saved):
     table = saved("chrom,pos,ref,alt,REVEL,SpliceAI,,,\n17,7675088,C,T,0.01,0.01,0.02,0.8,0\n")
     assert "0.02 has no heading" in refusal(ONE, *scoring(table), expect=1)

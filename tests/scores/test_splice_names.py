@@ -207,6 +207,28 @@ def test_a_mark_of_precomputed_scores_earns_no_pp3(judged):
     assert judged(declared, ";SpliceAI_precomputed=1")[0] == "manual_review"
 
 
+@pytest.mark.parametrize("word", ["masked", "raw", "SNV", "indel", "hg38"])
+@pytest.mark.parametrize(
+    ("value", "change", "code"),
+    [
+        ("1", "A>G", "manual_review"),
+        ("0", "A>G", "BP4_Moderate"),  # REVEL's.
+        ("0", "A>AT", ""),
+        ("0.00", "A>AT", "BP4_Supporting"),
+        ("1.00", "A>G", "PP3_Supporting"),
+        ("G|GENEA|1|0|0|0|1|1|1|1", "A>G", "PP3_Supporting"),
+    ],
+)
+def test_a_yes_or_a_no_is_no_score(judged, word, value, change, code):
+    name = f"SpliceAI_{word}"
+    assert judged(tag(name, kind="String"), f";{name}={value}", change=change)[0] == code
+    assert judged(columns=[name], cells=[value.replace("|", "&")], change=change)[0] == code
+
+
+def test_a_declared_float_is_no_yes(judged):
+    assert judged(tag("SpliceAI_masked"), ";SpliceAI_masked=1")[0] == "PP3_Supporting"
+
+
 def test_splicevault_has_only_one_of_the_delta_scores(judged):
     names = ["SpliceVault_SpliceAI_delta", "SpliceVault_out_of_frame_events"]
     assert judged(columns=names, cells=["0.01", "0.75"])[0] == "BP4_Moderate"

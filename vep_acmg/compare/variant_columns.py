@@ -24,7 +24,7 @@ from vep_acmg.io.cells import (
     typed_text,
 )
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
-from vep_acmg.rules.splicing import high_scores_in_lookalike
+from vep_acmg.rules.splicing import IF_YES_OR_NO, high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
 from vep_acmg.scores.files.headings import (
@@ -39,7 +39,7 @@ from vep_acmg.scores.files.headings import (
     why_unheaded,
 )
 from vep_acmg.scores.files.lab_rows import highest_score
-from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai
+from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai, may_say_yes_or_no
 from vep_acmg.typed import Stated, layout_of_values, read_change
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
@@ -92,7 +92,7 @@ class VariantColumns:
             if any(is_negative(typed_text(row[at])) for row in rows)
         }
         self._deltas: dict[int, int] = {}  # Which of SpliceAI's four scores each column has.
-        self._tools = self._tool_columns()
+        self._tools = self._tool_columns(rows)
         self._scales = self._scales_of_fractions(rows)
 
         # Under other headings, a column is read if its cells show what it is.
@@ -221,7 +221,7 @@ class VariantColumns:
             )
         ]
 
-    def _tool_columns(self) -> dict[str, int]:
+    def _tool_columns(self, rows: Sequence[Sequence[str]]) -> dict[str, int]:
         """Each tool's column: by any name of the tool, or of a field that holds its score."""
         policy, names = self._policy, self.columns.names
         layout = layout_of_values(filter(None, names), policy)
@@ -238,6 +238,9 @@ class VariantColumns:
                 tool = SPLICE_TOOL
             if (site := splice_site_of(name)) is not None:
                 self._deltas[at] = site
+            elif tool == SPLICE_TOOL and _is_yes_or_no(name, (row[at] for row in rows)):
+                reason = f"0 and 1 may mean no and yes; if they are scores, head it {tool}"
+                self._note_unread(name, tool, reason)
             elif tool and (parts := policy.tools[tool].sum_of):
                 self._note_unread(name, tool, f"it is computed from {' and '.join(parts)}")
             elif tool in places:
@@ -338,6 +341,11 @@ class VariantColumns:
 def _bare(heading: str) -> str:
     """A heading as a tool's name, without a word such as `score` after it."""
     return column_key(heading).removesuffix("score").removesuffix("value")
+
+
+def _is_yes_or_no(heading: str, cells: Iterable[str]) -> bool:
+    texts = (filled_text(typed_text(cell)) for cell in cells)
+    return may_say_yes_or_no(heading) and all(text in IF_YES_OR_NO for text in texts if text)
 
 
 def _score(cell: str) -> str:

@@ -69,6 +69,10 @@ def high_scores_in_lookalike(text: str, tool: Tool) -> list[str]:
     return [*{high: None for item in items for high in high_scores_in(item, tool)}]
 
 
+# In a field that may only say yes or no. A 1 earns no PP3 but bars BP4, and a 0 earns no BP4.
+IF_YES_OR_NO = {"1": DOUBTFUL, "0": NOTHING}
+
+
 def if_misshapen(cells: Sequence[Score], text: str, tool: Tool) -> Score | None:
     """What an item with the wrong number of cells amounts to, unless it is merely unreadable.
 

@@ -80,6 +80,11 @@ def _speaks_of_spliceai(name: str, declaration: str) -> bool:
     return "spliceai" in squeezed(name) or "spliceai" in description.lower()
 
 
+def may_say_yes_or_no(name: str) -> bool:
+    """Whether a name, such as `SpliceAI_masked`, suits a setting as well as the scores it gave."""
+    return bool(re.search(r"(?:raw|masked|snvs?|ind|indels?|hg\d+|grch\d+)$", squeezed(name)))
+
+
 def _is_no_score(name: str) -> bool:
     return bool(re.search(_NO_SCORE, squeezed(name)))
 

@@ -7,7 +7,7 @@ cdef class SpliceField:
     cdef readonly tuple columns
     cdef readonly Py_ssize_t symbol_column
     cdef readonly bint is_per_entry
-    cdef bint _has_table, _is_table
+    cdef bint _has_table, _is_table, _may_say_yes_or_no
     cdef list _absent
     cdef tuple _parts
     cdef str _tag

@@ -15,7 +15,7 @@ from vep_acmg.rules import splicing
 from vep_acmg.rules.splicing import ANY_ALT, Attribution, Named
 from vep_acmg.rules.tools import Tool
 from vep_acmg.scores.bands import ValueReader
-from vep_acmg.scores.splice_names import Lookalike
+from vep_acmg.scores.splice_names import Lookalike, may_say_yes_or_no
 from vep_acmg.shortcuts import cached
 
 _IN_ORDER = tuple(range(6))
@@ -39,6 +39,7 @@ class SpliceField:
         self._parts = tuple(spec.packed.index(p) if p in spec.packed else -1 for p in parts)
         self._width = len(spec.packed)
         self._tag = self._field.place.name if spec.packed and self._field.place.field < 0 else ""
+        self._may_say_yes_or_no = may_say_yes_or_no(self._field.place.name)
         # Each is asked again for every gene of a variant, or for every ALT of a record.
         self._attribution = cached(1)(self._attribute)
         self._plain_by_gene = cached(1)(self._read_plain_by_gene)
@@ -124,6 +125,8 @@ class SpliceField:
 
     def _packed(self, text: str, variant: Variant, is_this_alts: bool) -> list[Named]:
         """The items of a packed value. `is_this_alts` says whose a bare number is."""
+        if self._may_say_yes_or_no and text in splicing.IF_YES_OR_NO:
+            return [("", splicing.IF_YES_OR_NO[text])]
         if _is_numbers(text):
             return [("" if is_this_alts else ANY_ALT, s) for _, s in self._listed("", text)]
         return splicing.scores_of_alt(

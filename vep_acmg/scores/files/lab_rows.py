@@ -28,7 +28,7 @@ from vep_acmg.io.cells import Columns, column_key, filled_text, plain_cell, plai
 from vep_acmg.io.tables import Table
 from vep_acmg.readers.mane import read_mane_proteins
 from vep_acmg.rules.ownership import RowKey
-from vep_acmg.rules.splicing import ANY_ALT, high_scores_in_lookalike
+from vep_acmg.rules.splicing import ANY_ALT, IF_YES_OR_NO, high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.bands import Scale
 from vep_acmg.scores.files.base import PLACE, layouts
@@ -45,7 +45,7 @@ from vep_acmg.scores.files.headings import (
     unheaded_after,
     why_unheaded,
 )
-from vep_acmg.scores.splice_names import looks_like_spliceai
+from vep_acmg.scores.splice_names import looks_like_spliceai, may_say_yes_or_no
 
 _CHANGES = ("protein_change", "coding_change", "any_name")
 _POSITION = re.compile(r"\d{1,10}(?:\.0)?|\d{1,3}(?:([,. '\xa0\u202f])\d{3})(?:\1\d{3})*", re.ASCII)
@@ -86,6 +86,9 @@ class LabColumns:
                 unread.append(at)
         self.has_splicing = any([*self._deltas, self._largest])
         self._check()
+        # Beside other columns of scores, `SpliceAI_raw` may only say how those were made.
+        settings = [at for at in self._largest if may_say_yes_or_no(self._names[at])]
+        self._settings = settings if any(self._deltas) or settings != self._largest else []
         self._alike = [at for at in unread if looks_like_spliceai(self._names[at])]
         self.has_splicing |= bool(self._alike)
         self.warnings = [*self._unread_tool_warnings(), *self._splice_warnings()]
@@ -234,7 +237,10 @@ class LabColumns:
     ) -> list[Deltas]:
         found: list[Deltas] = []
         largest = []
+        yes_or_no = [at for at in self._settings if filled_text(cells[at]) in IF_YES_OR_NO]
         for at in self._largest:
+            if at in yes_or_no:
+                continue
             if "|" in cells[at]:
                 found += _unpacked(filled_text(cells[at]), "".join(said["alt"][:1]))
                 continue
@@ -248,7 +254,7 @@ class LabColumns:
             name = "".join(said["splice_gene"][:1])
             found.append((name, numbers if is_whole else [*numbers, "."]))
         tool = self._policy.default.tools[SPLICE_TOOL]
-        for at in self._alike:
+        for at in (*self._alike, *yes_or_no):
             high = high_scores_in_lookalike(filled_text(cells[at]), tool)
             found += [(ANY_ALT, [score]) for score in high]
         return found
