@@ -17,7 +17,7 @@ from statistics import median
 from made_up_scores import FILES, write_files, write_mane
 from timing import peak_megabytes
 
-GENES, SCALE = 100, 200  # A person's genes span about 200 times as many bases.
+REAL_GENES = 20_000
 FEWER_GENES = 20  # For the other kinds of file, some of which are far larger.
 WORKS = "exome", "genome"
 USUAL = "revel", "spliceai-snv"
@@ -37,7 +37,7 @@ class Inputs:
     """A folder of made-up files. Those that it lacks are written."""
 
     def __init__(self, folder, genes, seed, kinds):
-        self.folder = folder
+        self.folder, self.genes = folder, genes
         # A file's index is written last.
         missing = [kind for kind in kinds if not Path(f"{self[kind]}.tbi").exists()]
         if missing:
@@ -60,7 +60,7 @@ def annotate(program, inputs, work, kinds=USUAL):
 def with_all_features(program, inputs, work):
     """Also the expert panels, a MANE list, both summaries, and compressed output with an index."""
     folder = inputs.folder
-    write_mane(mane := folder / "MANE.summary.txt", GENES)
+    write_mane(mane := folder / "MANE.summary.txt", inputs.genes)
     summaries = f"--summary={folder / 'run.json'}", f"--multiqc={folder / 'run_mqc.json'}"
     options = "-c", "clingen-vcep", f"--mane={mane}", *summaries, "-o", folder / "out.vcf.gz", "-W"
     return [*annotate(program, inputs, work), *options]
@@ -95,13 +95,13 @@ def shell_line(command):
     return shlex.join(map(str, command))
 
 
-def at_real_size(measured, start_up):
-    total = start_up + SCALE * (measured - start_up)
+def at_real_size(measured, start_up, genes):
+    total = start_up + REAL_GENES / genes * (measured - start_up)
     return f"{total:.0f} s" if total < 120 else f"{total / 60:.0f} min"
 
 
 def beside_peers(programs, inputs, runs):
-    yield "Input", "Program", "Measured", "Speed beside bcftools", f"Extrapolated ({SCALE} times)"
+    yield "Input", "Program", "Measured", "Speed beside bcftools", "Extrapolated to all genes"
     for work in WORKS:
         title = f"{work}, {inputs.records(work):,} records"
         commands = {
@@ -116,7 +116,7 @@ def beside_peers(programs, inputs, runs):
         times = {name: [seconds(each, runs) for each in pair] for name, pair in commands.items()}
         (baseline,) = times["bcftools, SpliceAI alone"]
         for name, (measured, *start_up) in times.items():
-            real = at_real_size(measured, sum(start_up))
+            real = at_real_size(measured, sum(start_up), inputs.genes)
             yield title, name, f"{measured:.2f} s", f"{baseline / measured:.1f}x", real
 
 
@@ -150,6 +150,7 @@ def print_table(rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--genes", type=int, default=100)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--folder", type=Path, help="keep the inputs here for the next time")
     parser.add_argument("--earlier", type=Path, help="another release's vep-acmg, to time as well")
@@ -161,7 +162,8 @@ def main():
         programs["earlier release"] = args.earlier
     with tempfile.TemporaryDirectory() as scratch:
         folder = (args.folder or Path(scratch)) / f"seed{args.seed}"
-        usual = Inputs(folder / "main", GENES, args.seed, [*WORKS, "tenfold", "empty", *USUAL])
+        kinds = [*WORKS, "tenfold", "empty", *USUAL]
+        usual = Inputs(folder / f"genes{args.genes}", args.genes, args.seed, kinds)
         others = {kind for kinds in OTHER_KINDS.values() for kind in kinds}
         fewer = Inputs(folder / "kinds", FEWER_GENES, args.seed, [*WORKS, *sorted(others)])
         print_table(beside_peers(programs, usual, args.runs))
