@@ -18,7 +18,6 @@ from vep_acmg.genetics.hgvs import (
     TypedName,
     compare_coding_changes,
     read_coding_change,
-    read_name,
     read_protein_change,
 )
 from vep_acmg.genetics.identity import Match
@@ -37,24 +36,22 @@ from vep_acmg.model import (
 )
 from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.places import Place
+from vep_acmg.readers.typed_words import consequence_terms, read_change
 from vep_acmg.readers.variants import gene_of_one_transcript
-from vep_acmg.readers.vocabulary import SEPARATORS, vocabulary
+from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules.changes import (
+    NO_CHANGE,
     consequence_of,
-    narrowed_consequence,
+    consequence_to_judge,
     needs_protein_name,
-    site_substituted,
     why_impossible,
     why_not_consequence,
-    why_not_of_kind,
 )
 from vep_acmg.rules.consequences import (
-    PROTEIN_CHANGES,
     Kind,
     is_unread_harm,
     kind_of,
     terms_of,
-    typed_terms,
 )
 from vep_acmg.rules.scope import is_mitochondrial_gene
 from vep_acmg.rules.tools import SPLICE_TOOL, category
@@ -64,29 +61,6 @@ from vep_acmg.scores.layout import Layout, ScoreField
 from vep_acmg.shortcuts import cached
 
 _DIALECT = Dialect("given", (), ())
-_NO_CHANGE = ("", ".", "-")
-_SILENT_KINDS = (Kind.SYNONYMOUS, Kind.UTR, Kind.NONCODING, Kind.INTRONIC)
-_INDEL = re.compile("del|dup|ins")  # Never to be taken for missense.
-# Its `splicing` is left out, since people also use that word for the splice region.
-_ANNOVAR_WORD = (
-    r"(?i)(?<![\w-])(?:(?:non[ _-]?)?(?:synonymous[ _]SNV"
-    r"|frameshift[ _](?:insertion|deletion|(?:block[ _])?substitution))"
-    r"|stopgain|stoploss|startloss|intronic|upstream|UTR[35]|ncRNA_(?:exonic|intronic))(?![\w-])"
-)
-_ANNOVAR_EXON = re.compile(r":exon\d+:")
-_ANNOVAR_SNV = re.compile(r"\bc\.([ACGT])(\d+)([ACGT])\b")
-_EVERYDAY_TERMS = {
-    r"(?i)\bnonsense\b(?![ -]mediated)": "stop_gained",
-    r"(?i)\bin[ -]frame(?=[ _-](?:deletion|insertion))": "inframe",
-    # The words of a MAF file.
-    r"(?i)\bmissense_mutation\b": "missense_variant",
-    r"(?i)\bnonsense_mutation\b": "stop_gained",
-    r"(?i)\bnonstop_mutation\b": "stop_lost",
-    r"(?i)\bframe_shift_(?:del|ins)\b": "frameshift_variant",
-    r"(?i)\bin_frame_del\b": "inframe_deletion",
-    r"(?i)\bin_frame_ins\b": "inframe_insertion",
-    r"(?i)\btranslation_start_site\b": "start_lost",
-}
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d*,\d+(?![\d.,])")
 
 
@@ -272,7 +246,7 @@ def _fields(stated: Stated, policy: Policy) -> dict[Field, str]:
         _check_position(stated, name, transcript)
     if reason := why_impossible(name):
         raise UsageError(f"the change cannot be {name.protein}: {reason}")
-    consequence = _consequence(stated, name)
+    consequence = consequence_to_judge(_terms_said(stated.consequence), stated.change, name)
     if reason := why_not_consequence(name, consequence):
         raise UsageError(f"{name.coding} cannot be {consequence}: {reason}")
     if needs_protein_name(name, consequence) and policy.rule_for(gene).tells_deletions_apart:
@@ -288,7 +262,7 @@ def _fields(stated: Stated, policy: Policy) -> dict[Field, str]:
         Field.HGVSP: name.protein,
     }
     has_reference = transcript or name.isoform or ":" in stated.hgvsc
-    is_open = stated.change not in _NO_CHANGE and not has_reference
+    is_open = stated.change not in NO_CHANGE and not has_reference
     if is_open and (assumed := _only_transcript(policy.rule_for(gene).transcripts)):
         fields |= {Field.FEATURE: assumed, Field.VOUCHED: ASSUMED_TRANSCRIPT}
     return fields
@@ -298,7 +272,7 @@ def _name(stated: Stated) -> TypedName:
     name = TypedName()
     if shortcuts.ARE_ON and _is_in_hgvs_spelling(stated.change):
         name = TypedName(protein=stated.change)
-    elif stated.change not in _NO_CHANGE:
+    elif stated.change not in NO_CHANGE:
         name = read_change(stated.change)
         if not name.coding and not name.protein:
             raise UsageError(
@@ -307,12 +281,6 @@ def _name(stated: Stated) -> TypedName:
     if stated.hgvsc and not name.coding:
         return replace(name, coding=stated.hgvsc.rpartition(":")[2])
     return name
-
-
-def read_change(text: str) -> TypedName:
-    """The parts of a typed change, which may be ANNOVAR's, as in `NM_000492:exon7:c.G748A`."""
-    in_hgvs = _ANNOVAR_SNV.sub(r"c.\2\1>\3", _ANNOVAR_EXON.sub(":", text))
-    return read_name(in_hgvs, is_change=True)
 
 
 def _is_in_hgvs_spelling(text: str) -> bool:
@@ -328,7 +296,7 @@ def _check_position(stated: Stated, name: TypedName, transcript: str) -> None:
     reference, _, coding = stated.hgvsc.rpartition(":")
     _agreed("transcripts", transcript, reference.partition("(")[0].upper())
     match = compare_coding_changes(read_coding_change(coding), read_coding_change(name.coding))
-    if coding not in (*_NO_CHANGE, name.coding) and match is not Match.SAME:
+    if coding not in (*NO_CHANGE, name.coding) and match is not Match.SAME:
         raise UsageError(f"two changes are given, {name.coding} and {coding}")
     # HGVS may shift any other kind of change away from VEP's Protein_position.
     span, change = residues_in(stated.residue), read_protein_change(name.protein)
@@ -371,22 +339,6 @@ def _only_transcript(named: tuple[str, ...]) -> str:
     return [*others, *ensembl][0] if len(others) < 2 and len(ensembl) < 2 else ""
 
 
-def consequence_terms(text: str) -> list[str]:
-    """The terms of a consequence in VEP's words, or in ANNOVAR's, such as `nonsynonymous SNV`."""
-    terms = {_letters(word): term for word, term in vocabulary().annovar.terms.items()}
-
-    def in_veps_words(found: re.Match[str]) -> str:
-        return terms.get(_letters(found[0]), found[0])
-
-    for words, term in _EVERYDAY_TERMS.items():
-        text = re.sub(words, term, text)
-    return typed_terms(re.sub(_ANNOVAR_WORD, in_veps_words, text))
-
-
-def _letters(word: str) -> str:
-    return re.sub("[ _-]", "", word).lower()
-
-
 @cached(256)
 def _terms_said(consequence: str) -> str:
     terms = consequence_terms(consequence) if consequence else []
@@ -398,34 +350,3 @@ def _terms_said(consequence: str) -> str:
                 "; give VEP's terms, such as missense_variant,splice_region_variant",
             )
     return "&".join(terms)
-
-
-def _consequence(stated: Stated, name: TypedName) -> str:
-    said, shown = _terms_said(stated.consequence), consequence_of(name)
-    site = site_substituted(name)
-    shown = site or shown
-    if not said:
-        if not shown and (stated.change not in _NO_CHANGE or _INDEL.search(name.coding)):
-            raise UsageError(
-                f"{stated.change or name.coding!r} does not show the consequence; add the protein "
-                "change, as in 'c.5509T>G (p.Trp1837Gly)', or give the consequence"
-            )
-        return shown or "missense_variant"
-    said_kind, kind = kind_of(terms_of(said)), kind_of(terms_of(shown))
-    is_sure = name.protein or (site and said_kind is not Kind.MISSENSE)
-    if is_sure and kind is Kind.NULL and said_kind not in (Kind.NULL, Kind.OUTSIDE):
-        return f"{shown}&{said}"
-    # A change in an intron may be named with what it does to the protein through splicing.
-    if kind in PROTEIN_CHANGES and not consequence_of(TypedName(coding=name.coding)):
-        if said_kind is Kind.SPLICE_REGION:
-            return f"{shown}&{said}"
-        if said_kind in _SILENT_KINDS:
-            raise UsageError(f"{name.protein} is not {said}, but {shown}")
-    # VEP calls it missense when several residues are replaced by as many.
-    is_other = shown and kind is not Kind.MISSENSE and "delins" not in name.protein
-    if said_kind is Kind.MISSENSE and is_other and stated.change not in _NO_CHANGE:
-        raise UsageError(f"{stated.change} is not a missense change, but {shown}")
-    said = narrowed_consequence(said, shown)
-    if reason := why_not_of_kind(name, said):
-        raise UsageError(f"{name.protein or name.coding} cannot be {said}: {reason}")
-    return said

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from vep_acmg.cli import options
 from vep_acmg.config.load import typed_path
 from vep_acmg.config.yaml_files import EXAMPLES
 from vep_acmg.io.target import whole_file
@@ -27,5 +28,5 @@ def run_examples(args: argparse.Namespace) -> None:
             with whole_file(str(copy)) as file:
                 file.write(example.read_bytes())
         elif copy.read_bytes() != example.read_bytes():
-            print(f"vep-acmg: warning: {copy} is not the example, and was kept", file=sys.stderr)
+            options.warn([f"{copy} is not the example, and was kept"])
     print(f"vep-acmg: the made-up example files are in {args.folder}", file=sys.stderr)

@@ -107,7 +107,7 @@ def _next_step(
         conditions.append("pipe the same input to")
     yield ", ".join(["Next", *conditions]) + ":"
 
-    stem = _SUFFIXES.sub("", Path(args.input).name, count=1) if is_file else "input"
+    stem = _stem(args.input) if is_file else "input"
     suffix = ".tsv" if source.is_table else ".bcf" if source.bcf_header else ".vcf.gz"
     output = _unused_name(f"{stem}.acmg", suffix)
     words = [_quoted_path(args.input)] if is_file else []
@@ -138,8 +138,12 @@ def _next_step_with_calls(
         words.append(f"-r {shlex.quote(args.regions)}")
     if args.genes:
         words.append(f"--genes {_quoted_path(args.genes[0])}")
-    workbook = _unused_name(_SUFFIXES.sub("", Path(args.input).name, count=1), ".xlsx")
+    workbook = _unused_name(_stem(args.input), ".xlsx")
     yield from _command("table", [*words, "--keep-unjudged", f"-o {workbook}"])
+
+
+def _stem(path: str) -> str:
+    return _SUFFIXES.sub("", Path(path).name, count=1)
 
 
 def _is_file(path: str) -> bool:

@@ -10,13 +10,14 @@ from typing import Final
 from vep_acmg.errors import UsageError
 from vep_acmg.genetics.hgvs import TypedName
 from vep_acmg.io.cells import filled_cells, filled_text, typed_text
+from vep_acmg.readers.typed_words import consequence_terms, read_change
 from vep_acmg.readers.vocabulary import vocabulary
 from vep_acmg.rules import other_annotations
 from vep_acmg.rules.changes import consequence_of
 from vep_acmg.rules.consequences import Kind, kind_of, speaks_against_missense, terms_of
 from vep_acmg.scores.files.headings import is_aside
 from vep_acmg.shortcuts import cached
-from vep_acmg.typed import Stated, consequence_terms, read_change
+from vep_acmg.typed import Stated
 
 _ANNOVAR_CHANGES: Final = ("AAChange.", "GeneDetail.")
 # ANNOVAR's region for an exon's edge, or for another transcript's splice site. A VCF escapes `;`.

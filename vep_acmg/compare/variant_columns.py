@@ -24,11 +24,13 @@ from vep_acmg.io.cells import (
     typed_text,
 )
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
+from vep_acmg.readers.typed_words import read_change
 from vep_acmg.rules.splicing import IF_YES_OR_NO, high_scores_in_lookalike
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
 from vep_acmg.scores.files.headings import (
     ColumnScale,
+    highest_score,
     is_aside,
     is_further_isoform,
     is_largest_delta,
@@ -38,9 +40,8 @@ from vep_acmg.scores.files.headings import (
     unheaded_after,
     why_unheaded,
 )
-from vep_acmg.scores.files.lab_rows import highest_score
 from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai, may_say_yes_or_no
-from vep_acmg.typed import Stated, layout_of_values, read_change
+from vep_acmg.typed import Stated, layout_of_values
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
 _ANNOVAR_GENES: Final = ("Gene.refGene", "Gene.refGeneWithVer", "Gene.ensGene", "Gene.knownGene")

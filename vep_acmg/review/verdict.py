@@ -211,15 +211,19 @@ class Verdict:
 
     def _tools_in_brief(self) -> list[str]:
         """A row for each tool that the rule requires and for SpliceAI, and a line for the rest."""
-        main = {*self._policy.chosen_tools(), SPLICE_TOOL}
-        lines = self._tool_table(tool for tool in self._layout.fields if tool in main)
-        if others := [tool for tool in self._layout.fields if tool not in main]:
+        others = self._other_tools()
+        lines = self._tool_table(tool for tool in self._layout.fields if tool not in others)
+        if others:
             title = "Other tools with a field:"
             if self._counts[MISSENSE]:
                 title = "Other tools, filled on missense records:"
                 others = [f"{tool} {self._percentage(tool)}" for tool in others]
             lines.append(_listing(title, others))
         return lines
+
+    def _other_tools(self) -> list[str]:
+        main = {*self._policy.chosen_tools(), SPLICE_TOOL}
+        return [tool for tool in self._layout.fields if tool not in main]
 
     def _share(self, name: str) -> str:
         filled, total = self._counts["filled", name], self._counts[MISSENSE]
@@ -349,7 +353,7 @@ class Verdict:
     def _left_out(self, advice: int, needs_are_cut: bool) -> list[str]:
         """The line that says what --all would add."""
         parts = [f"more advice ({advice})"] if advice else []
-        if self._layout.fields.keys() - {*self._policy.chosen_tools(), SPLICE_TOOL}:
+        if self._other_tools():
             parts.append("each tool's field")
         if ignored := len(self._inspection.ignored):
             parts.append(f"the ignored fields ({ignored:,})")

@@ -6,6 +6,7 @@ The terms are the Sequence Ontology's, as VEP writes them.
 import re
 from typing import Final
 
+from vep_acmg.errors import UsageError
 from vep_acmg.genetics.hgvs import (
     CodingChange,
     ProteinChange,
@@ -14,8 +15,11 @@ from vep_acmg.genetics.hgvs import (
     read_coding_change,
     read_protein_change,
 )
-from vep_acmg.rules.consequences import Kind, kind_of, terms_of
+from vep_acmg.rules.consequences import PROTEIN_CHANGES, Kind, kind_of, terms_of
 
+NO_CHANGE = ("", ".", "-")
+_SILENT_KINDS = (Kind.SYNONYMOUS, Kind.UTR, Kind.NONCODING, Kind.INTRONIC)
+_INDEL = re.compile("del|dup|ins")  # Never to be taken for missense.
 START_RESIDUE: Final = "1"  # A change to this residue loses the start codon.
 SPLICE_SITE_BASES: Final = 2  # At either end of an intron.
 SPLICE_REGION_BASES: Final = 8
@@ -162,7 +166,41 @@ def why_not_consequence(name: TypedName, consequence: str) -> str:
     return ""
 
 
-def narrowed_consequence(consequence: str, shown: str) -> str:
+def consequence_to_judge(said: str, change: str, name: TypedName) -> str:
+    """A typed variant's consequence, from the terms that were `said` and from its change's name.
+
+    A name that is surely null outranks the terms. With neither, the variant is missense.
+    """
+    site = site_substituted(name)
+    shown = site or consequence_of(name)
+    if not said:
+        if not shown and (change not in NO_CHANGE or _INDEL.search(name.coding)):
+            raise UsageError(
+                f"{change or name.coding!r} does not show the consequence; add the protein "
+                "change, as in 'c.5509T>G (p.Trp1837Gly)', or give the consequence"
+            )
+        return shown or "missense_variant"
+    said_kind, kind = kind_of(terms_of(said)), kind_of(terms_of(shown))
+    is_sure = name.protein or (site and said_kind is not Kind.MISSENSE)
+    if is_sure and kind is Kind.NULL and said_kind not in (Kind.NULL, Kind.OUTSIDE):
+        return f"{shown}&{said}"
+    # A change in an intron may be named with what it does to the protein through splicing.
+    if kind in PROTEIN_CHANGES and not consequence_of(TypedName(coding=name.coding)):
+        if said_kind is Kind.SPLICE_REGION:
+            return f"{shown}&{said}"
+        if said_kind in _SILENT_KINDS:
+            raise UsageError(f"{name.protein} is not {said}, but {shown}")
+    # VEP calls it missense when several residues are replaced by as many.
+    is_other = shown and kind is not Kind.MISSENSE and "delins" not in name.protein
+    if said_kind is Kind.MISSENSE and is_other and change not in NO_CHANGE:
+        raise UsageError(f"{change} is not a missense change, but {shown}")
+    said = _narrowed_consequence(said, shown)
+    if reason := _why_not_of_kind(name, said):
+        raise UsageError(f"{name.protein or name.coding} cannot be {said}: {reason}")
+    return said
+
+
+def _narrowed_consequence(consequence: str, shown: str) -> str:
     """The consequence, with `protein_altering` made missense or synonymous if a name shows so.
 
     ANNOVAR has one word, `nonframeshift substitution`, for any such change of several bases.
@@ -172,7 +210,7 @@ def narrowed_consequence(consequence: str, shown: str) -> str:
     return consequence
 
 
-def why_not_of_kind(name: TypedName, consequence: str) -> str:
+def _why_not_of_kind(name: TypedName, consequence: str) -> str:
     """The reason why a name rules out the kind of a typed consequence, whose rule is another."""
     shown, coding = consequence_of(name), read_coding_change(name.coding)
     if "retained" in shown + consequence:

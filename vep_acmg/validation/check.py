@@ -121,12 +121,12 @@ class _RecordChecker:
             yield "its KIT_ tags are lost"
             return
         ref, alt, _ = alleles_of(Kind(case["kind"]))
-        pairs = [("REF", ref, site[3]), ("ALT", alt, site[4]), *self._call(info)]
+        entry = _by_column(self._detail_columns, info.get(self._detail, ""))
+        pairs = [("REF", ref, site[3]), ("ALT", alt, site[4]), *self._call(info, entry)]
         if number := re.fullmatch(r"kit([0-9]{1,7})", site[2]):
             pairs.append(("POS", str(position_of(int(number[1]))), site[1]))
         written = dict(zip(self._fields, info.get("KIT_INPUT", "").split("|"), strict=False))
         pairs += self._input(info, written)
-        entry = _by_column(self._detail_columns, info.get(self._detail, ""))
         if entry.get("Status"):
             pairs.append((f"Allele in {self._detail}", alt, entry.get("Allele", "")))
             pairs += self._entry(info, entry, case["gene"])
@@ -138,13 +138,12 @@ class _RecordChecker:
             if not _is_same(expected, found):
                 yield f"{name} is {found or '.'}, not {expected or '.'}"
 
-    def _call(self, info: Info) -> Iterator[Pair]:
+    def _call(self, info: Info, entry: Info) -> Iterator[Pair]:
         """The per-ALT tags, and the code of the tool whose cut-off is tested."""
         for name in _OUTCOME:
             key = f"{self._prefix}_{name}"
             expected, found = _outcome(name, info.get(f"KIT_{name}")), _outcome(name, info.get(key))
             yield key, expected, found if found == expected else info.get(key, "")
-        entry = _by_column(self._detail_columns, info.get(self._detail, ""))
         column = f"{info.get('KIT_TOOL')}_code"
         yield column, info.get("KIT_TOOL_CODE", ""), entry.get(column, "")
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from vep_acmg.config.policy import Policy
 from vep_acmg.genetics.identity import PROTEIN_ID
-from vep_acmg.io.cells import NUMBER, filled_text
+from vep_acmg.io.cells import NUMBER, column_key, filled_text
 from vep_acmg.rules.tools import may_be_percentage, share_of_percentages
+from vep_acmg.scores.bands import Scale
 from vep_acmg.scores.files.base import layouts
-from vep_acmg.scores.splice_names import squeezed
+from vep_acmg.scores.splice_names import looks_like_spliceai, squeezed
 
 _NO_HEADING = re.compile(r"(?:Unnamed: \d+|\.\.\.\d+)?")  # As pandas and R fill it in, too.
 # Headings of what is not the row's own variant as it now stands.
@@ -21,6 +23,26 @@ _UNIPROT = re.compile(rf"(?:{_UNIPROT_ENTRY})(?:\.\d+)?(?:-(\d+))?")
 _FURTHER_LRG_PROTEIN = re.compile(r"LRG_\d+P(?!1$)\d+")
 # Under any other heading, P12345-2 may well be a patient.
 _OF_PROTEINS = re.compile("(?i)prot|swiss|trembl|isoform|accession|entry|peptide")
+
+
+def tool_of(column: str, policy: Policy) -> str:
+    key = column_key(column)
+    for name, tool in policy.tools.items():
+        fields = [each for each in tool.fields if isinstance(each, str)]
+        known = [tool.field, *fields, *layouts().table_tools.get(name, ())]
+        if key and key in map(column_key, known):
+            return name
+    return policy.names.find(column) or ""
+
+
+def highest_score(column: str, policy: Policy) -> float | None:
+    """The upper limit under a heading of a tool's numbers, or one like SpliceAI's; else None."""
+    if name := tool_of(column, policy):
+        tool = policy.default.tools[name]
+        return None if Scale(tool).categorical else tool.range[1]
+    if splice_site_of(column) is not None or looks_like_spliceai(column):
+        return 100  # A high percentage there bars BP4.
+    return None
 
 
 def splice_site_of(column: str) -> int | None:

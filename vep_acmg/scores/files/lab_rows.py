@@ -24,7 +24,7 @@ from vep_acmg.genetics.hgvs import (
     read_protein_change,
 )
 from vep_acmg.genetics.identity import read_transcript, unversioned
-from vep_acmg.io.cells import Columns, column_key, filled_text, plain_cell, plain_number
+from vep_acmg.io.cells import Columns, filled_text, plain_cell, plain_number
 from vep_acmg.io.tables import Table
 from vep_acmg.readers.mane import read_mane_proteins
 from vep_acmg.rules.ownership import RowKey
@@ -42,6 +42,7 @@ from vep_acmg.scores.files.headings import (
     is_usual_isoform,
     isoforms_in,
     splice_site_of,
+    tool_of,
     unheaded_after,
     why_unheaded,
 )
@@ -77,7 +78,7 @@ class LabColumns:
         self._largest: list[int] = []  # Each has the largest delta, or the tool's whole text.
         unread = []
         for at, column in enumerate(names.names):
-            tool = _tool_of(column, policy)
+            tool = tool_of(column, policy)
             if tool and tool != SPLICE_TOOL:
                 if self.tools.setdefault(tool, at) != at:
                     both = f"'{names.names[self.tools[tool]]}' and '{column}'"
@@ -149,7 +150,7 @@ class LabColumns:
 
     def _unread_tool_warnings(self) -> Iterator[str]:
         """The headings that mention a tool which has no column, as `REVEL (%)` does."""
-        unread = [name for name in self._names if not _tool_of(name, self._policy)]
+        unread = [name for name in self._names if not tool_of(name, self._policy)]
         for tool in self._policy.tools:
             if tool in self.tools or tool == SPLICE_TOOL or len(tool) <= 2:
                 continue
@@ -354,26 +355,6 @@ def _is_a_change(word: str) -> bool:
 def _are_two_genes(one: str, other: str) -> bool:
     first, second = identify(one), identify(other)
     return bool(first and second and first.symbol != second.symbol)
-
-
-def _tool_of(column: str, policy: Policy) -> str:
-    key = column_key(column)
-    for name, tool in policy.tools.items():
-        fields = [each for each in tool.fields if isinstance(each, str)]
-        known = [tool.field, *fields, *layouts().table_tools.get(name, ())]
-        if key and key in map(column_key, known):
-            return name
-    return policy.names.find(column) or ""
-
-
-def highest_score(column: str, policy: Policy) -> float | None:
-    """The upper limit under a heading of a tool's numbers, or one like SpliceAI's; else None."""
-    if name := _tool_of(column, policy):
-        tool = policy.default.tools[name]
-        return None if Scale(tool).categorical else tool.range[1]
-    if splice_site_of(column) is not None or looks_like_spliceai(column):
-        return 100  # A high percentage there bars BP4.
-    return None
 
 
 def _unpacked(text: str, alt: str) -> Iterator[Deltas]:

@@ -30,7 +30,8 @@ from vep_acmg.scores.files.base import (
     layouts,
     splice_text,
 )
-from vep_acmg.scores.files.lab_rows import LabColumns, LabRow, highest_score, plain_contig
+from vep_acmg.scores.files.headings import highest_score
+from vep_acmg.scores.files.lab_rows import LabColumns, LabRow, plain_contig
 from vep_acmg.shortcuts import cached
 
 KIND = "lab table"
