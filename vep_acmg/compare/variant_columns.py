@@ -25,14 +25,14 @@ from vep_acmg.io.cells import (
 )
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
 from vep_acmg.readers.typed_words import read_change
-from vep_acmg.rules.splicing import IF_YES_OR_NO, high_scores_in_lookalike
+from vep_acmg.rules.isoforms import bars_typed_row, is_further_isoform
+from vep_acmg.rules.splicing import high_scores_in_lookalike, is_column_of_yes_or_no
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
 from vep_acmg.scores.files.headings import (
     ColumnScale,
     highest_score,
     is_aside,
-    is_further_isoform,
     is_largest_delta,
     is_transcript,
     isoforms_in,
@@ -40,7 +40,7 @@ from vep_acmg.scores.files.headings import (
     unheaded_after,
     why_unheaded,
 )
-from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai, may_say_yes_or_no
+from vep_acmg.scores.splice_names import DELTAS, looks_like_spliceai, squeezed
 from vep_acmg.typed import Stated, layout_of_values
 
 _GENES: Final = (*GENE_COLUMNS, "hgnc_symbol", *GENE_ID_COLUMNS)
@@ -302,7 +302,8 @@ class VariantColumns:
             return stated
         if protein := next((each for each in ids if not is_further_isoform(each)), ""):
             return replace(stated, change=f"{protein} {stated.change}")
-        if self._policy.files.scores or self._policy.rule_for(stated.gene or name.gene).transcripts:
+        rule = self._policy.rule_for(stated.gene or name.gene)
+        if bars_typed_row(bool(self._policy.files.scores), bool(rule.transcripts)):
             raise UsageError(f"{ids[0]} cannot be tied to a transcript; give the row's transcript")
         return stated
 
@@ -346,7 +347,7 @@ def _bare(heading: str) -> str:
 
 def _is_yes_or_no(heading: str, cells: Iterable[str]) -> bool:
     texts = (filled_text(typed_text(cell)) for cell in cells)
-    return may_say_yes_or_no(heading) and all(text in IF_YES_OR_NO for text in texts if text)
+    return is_column_of_yes_or_no(squeezed(heading), texts)
 
 
 def _score(cell: str) -> str:

@@ -69,8 +69,35 @@ def high_scores_in_lookalike(text: str, tool: Tool) -> list[str]:
     return [*{high: None for item in items for high in high_scores_in(item, tool)}]
 
 
+def heeds_lookalikes(names_a_field: bool, is_in_input: bool) -> bool:
+    """A config that names SpliceAI's one field has chosen it over the others, if it is there."""
+    return not (names_a_field and is_in_input)
+
+
 # In a field that may only say yes or no. A 1 earns no PP3 but bars BP4, and a 0 earns no BP4.
+# The names in the next four rules are in lower case, with only their letters and digits.
 IF_YES_OR_NO = {"1": DOUBTFUL, "0": NOTHING}
+
+
+def may_say_yes_or_no(name: str) -> bool:
+    """Whether a name, such as `SpliceAI_masked`, suits a setting as well as the scores it gave."""
+    return bool(re.search(r"(?:raw|masked|snvs?|ind|indels?|hg\d+|grch\d+)$", name))
+
+
+def may_only_mark_precomputed(name: str) -> bool:
+    """Such a field is only a look-alike unless it is declared Float, as its 1 may mean yes."""
+    return name.endswith("precomputed")
+
+
+def settings_among(names: Mapping[int, str], has_deltas: bool) -> list[int]:
+    """A score table's columns that may only say how its other columns of SpliceAI's were made."""
+    settings = [at for at, name in names.items() if may_say_yes_or_no(name)]
+    return settings if has_deltas or len(settings) < len(names) else []
+
+
+def is_column_of_yes_or_no(name: str, texts: Iterable[str]) -> bool:
+    """In a table of typed variants, such a column is not read if it has only 0 and 1."""
+    return may_say_yes_or_no(name) and all(text in IF_YES_OR_NO for text in texts if text)
 
 
 def if_misshapen(cells: Sequence[Score], text: str, tool: Tool) -> Score | None:

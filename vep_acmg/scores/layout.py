@@ -16,6 +16,7 @@ from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.header import Header
 from vep_acmg.readers.places import UNKNOWN_MATCH, Place, Places, column_places, vcf_places
 from vep_acmg.readers.vocabulary import vocabulary
+from vep_acmg.rules.splicing import heeds_lookalikes
 from vep_acmg.rules.tools import SPLICE_TOOL, Caps
 from vep_acmg.scores import splice_names
 
@@ -78,9 +79,8 @@ class Layout:
         self.lookup: Lookup | None = None
         self.file_fields: dict[str, ScoreField] = {}  # Also among `fields`, if the input has none.
         self.splice_lookalikes = list(self._splice_lookalikes())
-        # A config that names SpliceAI's one field has chosen it over the others.
-        self.heeds_lookalikes = SPLICE_TOOL in tools and not (
-            tools[SPLICE_TOOL].field and self.splice_fields
+        self.heeds_lookalikes = SPLICE_TOOL in tools and heeds_lookalikes(
+            bool(tools[SPLICE_TOOL].field), is_in_input=bool(self.splice_fields)
         )
 
     @classmethod

@@ -14,6 +14,7 @@ from vep_acmg.config.schema import FieldSection
 from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.header import info_tag
 from vep_acmg.readers.places import Place
+from vep_acmg.rules.splicing import may_only_mark_precomputed
 
 DELTAS = ["DS_AG", "DS_AL", "DS_DG", "DS_DL"]
 _ITEM = ["ALLELE", "SYMBOL", *DELTAS, "DP_AG", "DP_AL", "DP_DG", "DP_DL"]
@@ -80,11 +81,6 @@ def _speaks_of_spliceai(name: str, declaration: str) -> bool:
     return "spliceai" in squeezed(name) or "spliceai" in description.lower()
 
 
-def may_say_yes_or_no(name: str) -> bool:
-    """Whether a name, such as `SpliceAI_masked`, suits a setting as well as the scores it gave."""
-    return bool(re.search(r"(?:raw|masked|snvs?|ind|indels?|hg\d+|grch\d+)$", squeezed(name)))
-
-
 def _is_no_score(name: str) -> bool:
     return bool(re.search(_NO_SCORE, squeezed(name)))
 
@@ -126,7 +122,7 @@ def fields_by_pattern(places: Iterable[Place], every_place: Iterable[Place]) -> 
             if "Type=Float" in place.declaration:
                 # seqr and others write a bare 0 where there is no score.
                 yield FieldSection(place.name, missing=["0"]), (place,), None
-            elif not name.endswith("precomputed"):  # Its 1 may only mean yes.
+            elif not may_only_mark_precomputed(name):
                 yield _packed(place, _ITEM[1:] if name.endswith("pred") else _ITEM), (place,), None
     yield from delta_sets(deltas, every_place)
 

@@ -15,7 +15,7 @@ from vep_acmg.rules import splicing
 from vep_acmg.rules.splicing import ANY_ALT, Attribution, Named
 from vep_acmg.rules.tools import Tool
 from vep_acmg.scores.bands import ValueReader
-from vep_acmg.scores.splice_names import Lookalike, may_say_yes_or_no
+from vep_acmg.scores.splice_names import Lookalike, squeezed
 from vep_acmg.shortcuts import cached
 
 _IN_ORDER = tuple(range(6))
@@ -39,7 +39,7 @@ class SpliceField:
         self._parts = tuple(spec.packed.index(p) if p in spec.packed else -1 for p in parts)
         self._width = len(spec.packed)
         self._tag = self._field.place.name if spec.packed and self._field.place.field < 0 else ""
-        self._may_say_yes_or_no = may_say_yes_or_no(self._field.place.name)
+        self._may_say_yes_or_no = splicing.may_say_yes_or_no(squeezed(self._field.place.name))
         # Each is asked again for every gene of a variant, or for every ALT of a record.
         self._attribution = cached(1)(self._attribute)
         self._plain_by_gene = cached(1)(self._read_plain_by_gene)

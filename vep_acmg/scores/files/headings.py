@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from vep_acmg.config.policy import Policy
-from vep_acmg.genetics.identity import PROTEIN_ID
 from vep_acmg.io.cells import NUMBER, column_key, filled_text
+from vep_acmg.rules.isoforms import FURTHER_LRG_PROTEIN, UNIPROT_ENTRY, is_protein, isoforms_named
 from vep_acmg.rules.tools import may_be_percentage, share_of_percentages
 from vep_acmg.scores.bands import Scale
 from vep_acmg.scores.files.base import layouts
@@ -17,11 +17,6 @@ _ASIDE = re.compile(
     "note|comment|remark|source|origin|lift|legacy|old|previous|former|other|second|alias"
     "|nearby|pm5|ps1"
 )
-_PROTEIN = re.compile(rf"{PROTEIN_ID}(?:\.\d+)?")
-_UNIPROT_ENTRY = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
-_UNIPROT = re.compile(rf"(?:{_UNIPROT_ENTRY})(?:\.\d+)?(?:-(\d+))?")
-_FURTHER_LRG_PROTEIN = re.compile(r"LRG_\d+P(?!1$)\d+")
-# Under any other heading, P12345-2 may well be a patient.
 _OF_PROTEINS = re.compile("(?i)prot|swiss|trembl|isoform|accession|entry|peptide")
 
 
@@ -85,41 +80,18 @@ def is_transcript(cell: str) -> bool:
     return bool(re.fullmatch(r"(?:[NX]M_|ENST)\d+(?:\.\d+)?", cell))
 
 
-def is_protein(text: str) -> bool:
-    """Whether it is a protein's id, in RefSeq, Ensembl or UniProt."""
-    return bool(_PROTEIN.fullmatch(text) or _UNIPROT.fullmatch(text))
-
-
-def is_further_isoform(text: str) -> bool:
-    """Whether it is the id of an isoform other than the first, such as P04637-2 or LRG_321P8."""
-    found = _UNIPROT.fullmatch(text)
-    return bool((found and found[1] not in (None, "1")) or _FURTHER_LRG_PROTEIN.fullmatch(text))
-
-
-def is_usual_isoform(text: str) -> bool:
-    """Whether it is the id of a UniProt entry, or of its first isoform."""
-    return bool(_UNIPROT.fullmatch(text)) and not is_further_isoform(text)
-
-
 def isoforms_in(cell: str, heading: str) -> list[str]:
-    """The isoforms that a cell names. Other text may stand beside them under a protein's heading.
-
-    A UniProt entry or its first isoform stands for the gene's usual protein, and so names none.
-    """
+    """The isoforms that a cell names. Under a protein's heading, it may have other text too."""
     text = re.sub("[\u2010-\u2015\u2212]", "-", cell.upper())
-    if _FURTHER_LRG_PROTEIN.fullmatch(text):
+    if FURTHER_LRG_PROTEIN.fullmatch(text):
         return [text]
-    text = re.sub(rf"\b({_UNIPROT_ENTRY})_(?=\d)", r"\1-", text)  # As in P04637_2.
+    text = re.sub(rf"\b({UNIPROT_ENTRY})_(?=\d)", r"\1-", text)  # As in P04637_2.
     words = re.findall(r"[^\s,;|&]+", text)
     if _OF_PROTEINS.search(heading):  # As in sp|P04637-2|P53_HUMAN, or NP_000537.3 (isoform a).
         words = list(filter(is_protein, re.findall(r"\w+(?:\.\d+)?(?:-\d+)?", text)))
     elif not all(map(is_protein, words)):
         return []
-    has_first = any(word.endswith("-1") for word in words)
-    further = list(filter(is_further_isoform, words))
-    if further and not has_first and _OF_PROTEINS.search(heading):
-        return [*filter(_PROTEIN.fullmatch, words), *further]
-    return list(filter(_PROTEIN.fullmatch, words))
+    return isoforms_named(words, is_column_of_proteins=bool(_OF_PROTEINS.search(heading)))
 
 
 class ColumnScale:

@@ -27,26 +27,24 @@ from vep_acmg.genetics.identity import read_transcript, unversioned
 from vep_acmg.io.cells import Columns, filled_text, plain_cell, plain_number
 from vep_acmg.io.tables import Table
 from vep_acmg.readers.mane import read_mane_proteins
+from vep_acmg.rules.isoforms import is_further_isoform, is_protein, is_usual_isoform
 from vep_acmg.rules.ownership import RowKey
-from vep_acmg.rules.splicing import ANY_ALT, IF_YES_OR_NO, high_scores_in_lookalike
+from vep_acmg.rules.splicing import ANY_ALT, IF_YES_OR_NO, high_scores_in_lookalike, settings_among
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.bands import Scale
 from vep_acmg.scores.files.base import PLACE, layouts
 from vep_acmg.scores.files.headings import (
     ColumnScale,
     is_aside,
-    is_further_isoform,
     is_largest_delta,
-    is_protein,
     is_transcript,
-    is_usual_isoform,
     isoforms_in,
     splice_site_of,
     tool_of,
     unheaded_after,
     why_unheaded,
 )
-from vep_acmg.scores.splice_names import looks_like_spliceai, may_say_yes_or_no
+from vep_acmg.scores.splice_names import looks_like_spliceai, squeezed
 
 _CHANGES = ("protein_change", "coding_change", "any_name")
 _POSITION = re.compile(r"\d{1,10}(?:\.0)?|\d{1,3}(?:([,. '\xa0\u202f])\d{3})(?:\1\d{3})*", re.ASCII)
@@ -87,9 +85,8 @@ class LabColumns:
                 unread.append(at)
         self.has_splicing = any([*self._deltas, self._largest])
         self._check()
-        # Beside other columns of scores, `SpliceAI_raw` may only say how those were made.
-        settings = [at for at in self._largest if may_say_yes_or_no(self._names[at])]
-        self._settings = settings if any(self._deltas) or settings != self._largest else []
+        headings = {at: squeezed(self._names[at]) for at in self._largest}
+        self._settings = settings_among(headings, has_deltas=any(self._deltas))
         self._alike = [at for at in unread if looks_like_spliceai(self._names[at])]
         self.has_splicing |= bool(self._alike)
         self.warnings = [*self._unread_tool_warnings(), *self._splice_warnings()]
