@@ -4,6 +4,7 @@
 # Under another --tag-prefix, change `prefix`.
 BEGIN { FS = OFS = "\t"; prefix = "ACMG"; ours = "^" prefix "_(CODE|STATUS|GENE)[=|]" }
 /^##INFO=<ID=CSQ,.*Format: Allele\|/ { csq_has_alleles = 1 }
+$0 ~ "^##INFO=<ID=" prefix "_CODE," { is_annotated = 1 }
 /^##INFO=<ID=SCOUT_CUSTOM,/ { next }
 /^#CHROM/ {
     print "##INFO=<ID=SCOUT_CUSTOM,Number=.,Type=String,Description=\"key|value pairs for Scout\">"
@@ -38,6 +39,11 @@ BEGIN { FS = OFS = "\t"; prefix = "ACMG"; ours = "^" prefix "_(CODE|STATUS|GENE)
     print
 }
 END {
+    if (!is_annotated) {
+        print "scout.awk: the header declares no " prefix "_CODE; run vep-acmg annotate first" \
+            > "/dev/stderr"
+        exit 1
+    }
     if (unsplit_count) {
         print "scout.awk: no code is shown for records with several ALTs, now or when VEP ran (" \
             unsplit_count ", from " first_unsplit "); split the file before VEP" > "/dev/stderr"
