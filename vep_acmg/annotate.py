@@ -88,7 +88,7 @@ class Annotator:
         if self.engine.layout.file_fields:
             source.expect_costly_records()
         total = Tally()
-        for tally in self.tallies(source, target, argv, threads):
+        for tally in self.tallies(source, target, argv, threads, total.refuse_percentages):
             total.add(tally)
         if self.lookup:
             total.remarks += self.lookup.warnings(total.look_ups)
@@ -105,11 +105,16 @@ class Annotator:
             )
 
     def tallies(
-        self, source: Source, target: Target, argv: Sequence[str] | None, threads: int
+        self,
+        source: Source,
+        target: Target,
+        argv: Sequence[str] | None,
+        threads: int,
+        last_check: Callable[[], None],
     ) -> Iterator[Tally]:
-        """Writes the output, and gives each chunk's counts."""
+        """Writes the output, and gives each chunk's counts. `last_check` may yet refuse it."""
         return pipeline.rewrite(
-            source, self, self.writer.header(argv), target, threads, self.follow
+            source, self, self.writer.header(argv), target, threads, self.follow, last_check
         )
 
     def calls(self, records: Batch) -> Iterator[list[AlleleCall]]:
@@ -313,7 +318,12 @@ class TableAnnotator(Annotator):
         self._rows = RowWriter(source.header, self._table, self.writer)
 
     def tallies(
-        self, source: Source, target: Target, argv: Sequence[str] | None, threads: int
+        self,
+        source: Source,
+        target: Target,
+        argv: Sequence[str] | None,
+        threads: int,
+        last_check: Callable[[], None],
     ) -> Iterator[Tally]:
         if target.is_bcf or target.index or re.search(r"(?i)\.vcf(\.b?gz)?$", target.path):
             raise UsageError(
@@ -342,6 +352,7 @@ class TableAnnotator(Annotator):
                 refuse_scattered(names, seen)
                 file.write(output)
                 yield tally
+            last_check()
 
     def _tags_of_alleles(self, alleles: Sequence["Rows"]) -> tuple[list[str], Tally]:
         counter, tags = self.counter(len(alleles)), []

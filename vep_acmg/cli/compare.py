@@ -103,6 +103,7 @@ def _compare_rules(args: argparse.Namespace) -> tuple[Changes, list[str]]:
             if changes_file:
                 changes_file.write(lines)
         total.genotypes.refuse_if_none()
+        total.new_calls.refuse_percentages()
         warnings = comparison.warnings(total)
         heading = [_rule_heading("Old", args.old, old), _rule_heading("New", args.new, new)]
         heading += _scope_heading(scope)

@@ -12,6 +12,7 @@ from vep_acmg.explain.calls import Drift, LookUps
 from vep_acmg.io.sheets import aligned
 from vep_acmg.readers.genotypes import GenotypesSeen
 from vep_acmg.rules.decision import Status
+from vep_acmg.tags.counts import Tally
 from vep_acmg.tags.stored import EARNED, NOT_JUDGED, points_outcome
 
 COLUMNS = ("CHROM", "POS", "REF", "ALT", "Gene", "Old", "New", "Scores", "Why")
@@ -36,6 +37,7 @@ class Changes(Struct):
     moved: Counter[str] = field(default_factory=Counter)  # Alleles by cause, between two files.
     old_look_ups: LookUps = field(default_factory=Counter)
     new_look_ups: LookUps = field(default_factory=Counter)
+    new_calls: Tally = field(default_factory=Tally)  # Only between two rules.
     by_carrier: Counter[str] = field(default_factory=Counter)  # Changed alleles, by sample.
     uncalled: int = 0  # Changed alleles that are left out only for want of a genotype.
     nameless: int = 0  # Alleles that are left out only for want of a gene's name.
@@ -60,6 +62,7 @@ class Changes(Struct):
         self.drift.add(later.drift)
         self.old_look_ups.update(later.old_look_ups)
         self.new_look_ups.update(later.new_look_ups)
+        self.new_calls.add(later.new_calls)
         self.by_carrier.update(later.by_carrier)
         self.uncalled += later.uncalled
         self.nameless += later.nameless

@@ -24,6 +24,7 @@ from vep_acmg.engine import AlleleCall, GeneCall
 from vep_acmg.explain.calls import Review, gene_call, outcome_of
 from vep_acmg.io.pipeline import Batch
 from vep_acmg.io.sheets import as_tsv
+from vep_acmg.tags.counts import tally_of_calls
 from vep_acmg.tags.stored import GENE_ID, NOT_JUDGED, SYMBOL, StoredCall, entry_outcome, gene_of
 
 Outcome = tuple[str, dict[str, str]]  # That in the per-ALT tags, and each gene's.
@@ -52,7 +53,8 @@ class RuleComparison:
             changes.genotypes.see(records)
         olds = self._old.judge(records, changes.drift)
         assert self._new.annotator
-        news = self._new.annotator.calls(records)
+        news = [*self._new.annotator.calls(records)]
+        changes.new_calls = tally_of_calls(news)
         old_codons, new_codons = self._old.codon_calls(records), self._new.codon_calls(records)
         for (record, old_calls, tagged), new_calls in zip(olds, news, strict=True):
             if record.index in old_codons:

@@ -160,10 +160,11 @@ def rewrite(
     target: Target,
     threads: int,
     follow: Follower | None = None,
+    last_check: Callable[[], None] = lambda: None,
 ) -> Generator[T, None, None]:
     """Write the header and the job's records, and yield its result for each batch.
 
-    The output is committed when the iterator is exhausted.
+    The output is committed when the iterator is exhausted, unless `last_check` then raises.
     """
     names = header[header.rfind(b"\n#CHROM") :].rstrip().split(b"\t")
     bcf_header = source.bcf_header and BcfHeader(header, source.bcf_header)
@@ -191,6 +192,7 @@ def rewrite(
             file.write(output)
             file.flush()
             yield result
+        last_check()
 
 
 def map_chunks(

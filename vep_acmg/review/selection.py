@@ -22,6 +22,7 @@ from vep_acmg.rules.transcripts import as_one, break_tie, is_inside, shortlist
 from vep_acmg.scores.layout import Layout
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags import stored
+from vep_acmg.tags.counts import Tally, tally_of_calls
 from vep_acmg.tags.stored import FEATURE, GENE_ID, NOT_JUDGED, SYMBOL, StoredCall, gene_of
 
 if TYPE_CHECKING:
@@ -52,16 +53,19 @@ class Problems(Struct):
     uncalled: int = 0  # Alleles that are left out only for want of a genotype.
     genotypes: GenotypesSeen = field(default_factory=GenotypesSeen)
     look_ups: LookUps = field(default_factory=Counter)
+    untagged: Tally = field(default_factory=Tally)  # The calls of an input that has no tags.
 
     def add(self, later: "Problems") -> None:
         self.drift.add(later.drift)
         self.uncalled += later.uncalled
         self.genotypes.add(later.genotypes)
         self.look_ups.update(later.look_ups)
+        self.untagged.add(later.untagged)
 
     def warnings(self, review: Review) -> Iterator[str]:
-        """The warnings on a whole run. A case that is empty for want of any GT is refused."""
+        """The warnings on a whole run. One with percentages, or no GT for its case, is refused."""
         self.genotypes.refuse_if_none()
+        self.untagged.refuse_percentages()
         yield from review.file_warnings(self.look_ups)
         yield from self.drift.warnings()
         if self.uncalled:
@@ -158,7 +162,10 @@ class Selection:
             )
         is_narrowed = self.genotypes or self.genes or self.keeps_unjudged
         selected = []
-        for record, calls, alleles in self.review.read(records, problems.drift):
+        reviewed = self.review.read(records, problems.drift)
+        if not self.review.tags:
+            problems.untagged = tally_of_calls(calls for _, calls, _ in reviewed)
+        for record, calls, alleles in reviewed:
             if self.genes:
                 alleles = [
                     each for each in alleles if self._keep_listed_genes(each) or self.keeps_unjudged

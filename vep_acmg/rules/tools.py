@@ -202,6 +202,15 @@ def may_be_percentage(cell: str, share: float) -> bool:
     return 0 < number < 1 and share > 0.5
 
 
+def may_be_run_of_percentages(percentages: int, usable: int) -> bool:
+    """Whether a run is refused, by how many of a tool's scores are like 85, and how many usable.
+
+    The usable ones may then be percentages too, and 1% would earn the code of a score of 1. Those
+    in the same band as 0 are not counted, as they stay there on either scale. One 85 is a slip.
+    """
+    return usable > 0 and percentages > 1 and 2 * percentages >= usable
+
+
 def _number_in(cell: str) -> float:
     try:
         return float(cell)

@@ -14,10 +14,17 @@ from msgspec import Struct
 
 from vep_acmg._native.lines import Record
 from vep_acmg.engine import AlleleCall, GeneCall
+from vep_acmg.errors import DataError
 from vep_acmg.model import BAD, Locus
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, Note
-from vep_acmg.rules.tools import SPLICE_TOOL, Tool, code_name
+from vep_acmg.rules.tools import (
+    SPLICE_TOOL,
+    Tool,
+    code_name,
+    may_be_run_of_percentages,
+    share_of_percentages,
+)
 from vep_acmg.rules.traits import Rank, is_listable
 from vep_acmg.shortcuts import cached
 
@@ -66,6 +73,7 @@ class Tally(Struct):
     records: int = 0
     counts: dict[Key, int] = {}
     first_bad_value: dict[str, str] = {}  # By tool: the text, where it is, and any likely cause.
+    first_percentage: dict[str, str] = {}  # By tool: the text, and where it is.
     remarks: list[str] = []  # Warnings of the run as a whole.
 
     points = _Part()  # Of the alleles with a code.
@@ -74,6 +82,8 @@ class Tally(Struct):
     asked = _Part()  # By tool, the votes that it was in.
     abstained = _Part()
     bad_values = _Part()
+    percentages = _Part()  # Of those, the ones like 85 where the rule goes by the tool.
+    above_lowest_band = _Part()  # By tool, the usable scores that the rule goes by.
     splice_scores = _Part()  # By whether the gene had one, where the input has the field.
     shared_by_alts = _Part()  # Ambiguous alleles with a value that may be another ALT's.
     untagged = _Part()  # Records that lose an earlier run's tags.
@@ -92,6 +102,17 @@ class Tally(Struct):
         for key, count in later.counts.items():
             self.counts[key] = self.counts.get(key, 0) + count
         self.first_bad_value = later.first_bad_value | self.first_bad_value
+        self.first_percentage = later.first_percentage | self.first_percentage
+
+    def refuse_percentages(self) -> None:
+        """For the end of a run: a field's scale shows only in its scores as a whole."""
+        for tool, count in sorted(self.percentages.items()):
+            if may_be_run_of_percentages(count, self.above_lowest_band[tool]):
+                raise DataError(
+                    f"{tool} seems to be in percent, so a score such as 1 may mean 1%: {count:,} "
+                    f"scores are like {self.first_percentage[tool]}",
+                    "; write every score as a fraction from 0 to 1",
+                )
 
     @property
     def codes(self) -> Counter[str]:
@@ -235,6 +256,10 @@ class CallCounter:
                 hint = _CUT_DECIMALS if _is_valid_whole_number(score.text, read) else ""
                 first = f"'{score.text}' at {locus.contig}:{locus.position}{hint}"
                 self._tally.first_bad_value.setdefault(tool, first)
+                is_percentage = read.is_fraction and share_of_percentages(_numbers(score.text))
+                if is_percentage and tool in dict(gene.decision.case.bands):
+                    self._tally.count("percentages", tool)
+                    self._tally.first_percentage.setdefault(tool, f"{first} in {score.source}")
 
     def tally(self) -> Tally:
         counts = self._tally.counts
@@ -243,6 +268,19 @@ class CallCounter:
                 for key in keys_of(decision):
                     counts[key] = counts.get(key, 0) + count
         return self._tally
+
+
+def tally_of_calls(each_calls: Iterable[list[AlleleCall]]) -> Tally:
+    """The counts of some records' calls, where no tags are written."""
+    counter = CallCounter(0)
+    for calls in each_calls:
+        counter.see(calls)
+    return counter.tally()
+
+
+def _numbers(text: str) -> list[str]:
+    """The candidates in a bad value's text, in which a percent sign has been escaped."""
+    return text.replace("%25", "%").split("&")
 
 
 def _is_valid_whole_number(text: str, tool: Tool) -> bool:
@@ -265,6 +303,7 @@ def _gene_keys(decision: Decision) -> list[Key]:
         parts["absent_transcripts"] = ["/".join(decision.case.rule.transcripts)]
     if (band := dict(decision.case.bands).get(SPLICE_TOOL)) and decision.case.rule.splicing:
         parts["splice_scores"] = ["present" if band.scores else "missing"]
+    parts["above_lowest_band"] = [tool for tool, band in decision.case.bands if any(band.scores)]
     counted = [(name, str(key)) for name, keys in parts.items() for key in keys]
     return [*counted, *_unscored_keys(decision)]
 
