@@ -3,7 +3,7 @@
 # A record that was not split before VEP is written with no code, and the exit code is then 1.
 # Under another --tag-prefix, change `prefix`.
 BEGIN { FS = OFS = "\t"; prefix = "ACMG"; ours = "^" prefix "_(CODE|STATUS|GENE)[=|]" }
-/^##INFO=<ID=CSQ,.*Format: Allele\|/ { csq_has_alleles = 1 }
+/^##INFO=<ID=.*Format: Allele\|/ { key = substr($0, 12); sub(/,.*/, "", key); of_vep[key] = 1 }
 $0 ~ "^##INFO=<ID=" prefix "_CODE," { is_annotated = 1 }
 /^##INFO=<ID=SCOUT_CUSTOM,/ { next }
 /^#CHROM/ {
@@ -24,7 +24,8 @@ $0 ~ "^##INFO=<ID=" prefix "_CODE," { is_annotated = 1 }
                 if (pairs[j] != "." && pairs[j] !~ ours) kept = kept "," pairs[j]
         } else {
             if (tag != ".") info = info ";" tag
-            has_alleles = tag ~ "^" prefix "_DETAIL=" || (csq_has_alleles && tag ~ /^CSQ=/)
+            key = substr(tag, 1, index(tag, "=") - 1)
+            has_alleles = key == prefix "_DETAIL" || key in of_vep
             if (has_alleles && !is_breakend && has_several_alleles(tag)) is_unsplit = 1
             # Scout would show a missing value as a dot.
             if (tag ~ ours && tag !~ /=\.$/) { sub(/=/, "|", tag); added = added "," tag }

@@ -302,8 +302,10 @@ class Score(Struct, frozen=True, gc=False):
     transcript: str = ""
     changes: frozenset[str] = frozenset()  # It is for one of these amino-acid changes.
     matched: bool = False  # The annotator looked it up by the change of the entry that holds it.
+    is_percentage: bool = False  # Only of a high SpliceAI score, which has no text to show it.
 
 
 FILE: Final = "FILE"  # A source that starts with this and a slash is a score file.
 NOTHING: Final = Score("", "", NO_SCORE)
 DOUBTFUL: Final = Score("", "", UNTIED)
+HIGH_PERCENTAGE: Final = Score("", "", UNTIED, is_percentage=True)

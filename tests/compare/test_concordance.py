@@ -631,3 +631,22 @@ def test_a_rule_for_one_deleted_residue_asks_for_the_protein_name():
     rows = judge_table([cells | {"change": c} for c in changes], load_config("clingen-vcep")).rows
     assert column(rows, "Call") == [None, None, "PP3_Supporting", None, None]
     assert ["give the p. name" in (row["Problem"] or "") for row in rows] == [1, 1, 0, 0, 0]
+
+
+def test_a_word_does_not_make_scores_of_a_column_of_yes_and_no(cli, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "gene,change,REVEL,SpliceAI_masked\n"
+        "CFTR,G250S,0.1,1\nCFTR,c.1000+50G>A,,0\nCFTR,G251S,0.95,n.d.\n"
+    )
+    rows = cli("judge", "--table", "in.csv", expect=1).rows
+    assert [row["Call"] for row in rows] == ["", "", "PP3_Strong"]
+
+
+def test_a_row_for_a_further_isoform_needs_its_transcript(cli, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "gene,uniprot,transcript,change,REVEL\nCFTR,P13569,,G250S,0.95\n"
+        "CFTR,P13569-2,,G250S,0.95\nCFTR,P13569-2,ENST00000426809,G250S,0.95\n"
+    )
+    rows = cli("judge", "--table", "in.csv", expect=1).rows
+    assert [row["Call"] for row in rows] == ["PP3_Strong", "", "PP3_Strong"]
+    assert "further isoform" in rows[1]["Problem"]

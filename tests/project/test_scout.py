@@ -44,3 +44,9 @@ def test_a_breakend_is_one_alt_although_vep_names_its_two_ends():
 def test_a_file_that_was_never_annotated_fails():
     assert scout(("A", "DP=9"), header=HEADER) == (1, [""])
     assert scout(("A", "DP=9")) == (0, [""])
+
+
+def test_veps_tag_is_known_under_any_key():
+    header = DECLARED + HEADER.replace("CSQ", "vep")
+    shown = "ACMG_STATUS|not_split_before_VEP"
+    assert scout(("A", f"vep=A|CFTR,T|CFTR;{CALL}"), header=header) == (1, [shown])

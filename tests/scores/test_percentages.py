@@ -30,12 +30,13 @@ def write(path, cells, columns="REVEL"):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("scores", [["1", "85", "9.2"], ["85%", "12%", "0.7"], ["5&7", "100", "1"]])
+@pytest.mark.parametrize(
+    "scores", [["1", "85", "9.2"], ["85%", "12%25", "0.7"], ["5&7", "100", "1"]]
+)
 def test_percentages_are_refused_and_nothing_is_written(cli, tmp_path, command, scores):
     path = write(tmp_path / "in.vcf", scores)
     message = cli(command, path, *COMMANDS[command], expect=1).err
     assert "REVEL seems to be in percent" in message
-    assert "CSQ/REVEL" in message
     assert [each.name for each in tmp_path.iterdir()] == ["in.vcf"]
 
 
@@ -66,6 +67,28 @@ def test_spliceais_zeros_do_not_hide_its_percentages(cli, tmp_path):
     assert "SpliceAI seems to be in percent" in cli("annotate", path, expect=1).err
 
 
+@pytest.mark.parametrize("columns", ["spliceai_max", "DS_AG|DS_AL|DS_DG|DS_DL"])
+def test_high_percentages_of_spliceai_count_although_they_only_bar_bp4(cli, tmp_path, columns):
+    zeros = "|0" * columns.count("|")
+    cells = [f"0.1|{score}{zeros}" for score in ("1", "85", "40")]
+    path = write(tmp_path / "in.vcf", cells, f"REVEL|{columns}")
+    assert "SpliceAI seems to be in percent" in cli("annotate", path, expect=1).err
+    write(path, cells[:2], f"REVEL|{columns}")
+    assert "the first is a percentage at 1:200" in cli("annotate", path).err
+
+
+def test_a_slip_counts_once_in_two_genes(cli, tmp_path):
+    other = ",G|missense_variant|GENEB|ENST02|"
+    path = write(tmp_path / "in.vcf", [f"85{other}85", f"0.95{other}0.95"])
+    assert [row["Code"] for row in cli("table", path).rows] == ["", "", "PP3_Strong", "PP3_Strong"]
+
+
+def test_the_scale_shows_also_in_genes_whose_rule_goes_by_another_tool(cli, tmp_path):
+    path = write(tmp_path / "in.vcf", ["85", "40", "1"])
+    path.write_text(path.read_text().replace("GENEA", "BRCA1", 2))
+    assert "REVEL seems" in cli("annotate", path, "-c", "clingen-vcep", expect=1).err
+
+
 def test_veps_table_is_refused_too(cli, tmp_path):
     (tmp_path / "in.txt").write_text(
         "#Uploaded_variation\tLocation\tAllele\tGene\tFeature\tConsequence\tREVEL\n"
@@ -87,6 +110,8 @@ def test_the_whole_file_counts_and_not_its_first_chunk(tmp_path, monkeypatch, th
     assert vep_acmg.annotate_file(path, output, threads=threads).records == 202
     before = output.read_bytes()
     write(path, ["1"] * 10 + [f"{100 * float(each):.1f}" for each in fractions])
-    with pytest.raises(vep_acmg.DataError, match="200 scores are like"):
+    with pytest.raises(
+        vep_acmg.DataError, match="200 alleles have one over 1, the first at 1:1100"
+    ):
         vep_acmg.annotate_file(path, output, threads=threads)
     assert output.read_bytes() == before

@@ -221,7 +221,9 @@ def test_a_mark_of_precomputed_scores_earns_no_pp3(judged):
 )
 def test_a_yes_or_a_no_is_no_score(judged, word, value, change, code):
     name = f"SpliceAI_{word}"
-    assert judged(tag(name, kind="String"), f";{name}={value}", change=change)[0] == code
+    for number in "1." if "|" in value else "1.A":
+        declared = tag(name, number=number, kind="String")
+        assert judged(declared, f";{name}={value}", change=change)[0] == code
     assert judged(columns=[name], cells=[value.replace("|", "&")], change=change)[0] == code
 
 

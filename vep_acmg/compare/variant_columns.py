@@ -15,6 +15,7 @@ from vep_acmg.errors import DataError, UsageError
 from vep_acmg.genetics.gene_names import identify
 from vep_acmg.genetics.hgvs import TypedName, is_unknown_protein, read_protein_change
 from vep_acmg.io.cells import (
+    NUMBER,
     Columns,
     column_key,
     filled_cells,
@@ -25,7 +26,7 @@ from vep_acmg.io.cells import (
 )
 from vep_acmg.io.tables import GENE_COLUMNS, GENE_ID_COLUMNS, Table, read_table
 from vep_acmg.readers.typed_words import read_change
-from vep_acmg.rules.isoforms import bars_typed_row, is_further_isoform
+from vep_acmg.rules.isoforms import is_further_isoform
 from vep_acmg.rules.splicing import high_scores_in_lookalike, is_column_of_yes_or_no
 from vep_acmg.rules.tools import SPLICE_TOOL
 from vep_acmg.scores.files.base import layouts
@@ -302,10 +303,10 @@ class VariantColumns:
             return stated
         if protein := next((each for each in ids if not is_further_isoform(each)), ""):
             return replace(stated, change=f"{protein} {stated.change}")
-        rule = self._policy.rule_for(stated.gene or name.gene)
-        if bars_typed_row(bool(self._policy.files.scores), bool(rule.transcripts)):
-            raise UsageError(f"{ids[0]} cannot be tied to a transcript; give the row's transcript")
-        return stated
+        raise UsageError(
+            f"{ids[0]} is a further isoform, which cannot be tied to a transcript; give the row's "
+            "transcript or, if that is a person's id, head its column Sample"
+        )
 
     def _largest_delta(self, row: Sequence[str], largest: str) -> str:
         """SpliceAI's score, from its four columns and any that has the `largest` of them."""
@@ -347,7 +348,7 @@ def _bare(heading: str) -> str:
 
 def _is_yes_or_no(heading: str, cells: Iterable[str]) -> bool:
     texts = (filled_text(typed_text(cell)) for cell in cells)
-    return is_column_of_yes_or_no(squeezed(heading), texts)
+    return is_column_of_yes_or_no(squeezed(heading), filter(NUMBER.fullmatch, texts))
 
 
 def _score(cell: str) -> str:

@@ -15,7 +15,7 @@ from vep_acmg.rules.consequences import Variety
 from vep_acmg.rules.decision import WEIGHED, Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, VERSION_PREFIX, Note
 from vep_acmg.rules.rule import Rung, Specification
-from vep_acmg.rules.tools import LEVEL_NAMES
+from vep_acmg.rules.tools import LEVEL_NAMES, SPLICE_TOOL
 from vep_acmg.shortcuts import cached
 from vep_acmg.tags import stored
 
@@ -295,8 +295,10 @@ def _lead(decision: Decision) -> str:
                 return f"Under {rule}, this kind of change can get only a PP3 for splicing."
             return f"Under {rule}, {_NEITHER} is given for this kind of change."
         case Status.AMBIGUOUS if Note.AMBIGUOUS_SCORE in decision.notes:
-            untied = listed([tool for tool, band in decision.case.bands if band is UNTIED], "or")
-            return f"The file does not show that its {untied} score is for this ALT and gene."
+            untied = [tool for tool, band in decision.case.bands if band is UNTIED]
+            or_else = ", or it cannot be read" if SPLICE_TOOL in untied else ""
+            score = f"{listed(untied, 'or')} score"
+            return f"The file does not show that its {score} is for this ALT and gene{or_else}."
     return ""
 
 

@@ -30,20 +30,12 @@ def is_usual_isoform(text: str) -> bool:
     return bool(_UNIPROT.fullmatch(text)) and not is_further_isoform(text)
 
 
-def isoforms_named(ids: Sequence[str], is_column_of_proteins: bool) -> list[str]:
+def isoforms_named(ids: Sequence[str], may_be_people: bool) -> list[str]:
     """Those of a cell's ids that say how the change is numbered. The usual isoform says nothing.
 
-    A further one does not count beside the first, or in another column, where it may be a patient.
+    A further one does not count beside the first, or in a column of people, such as P12345-2.
     """
     named = list(filter(_OF_A_TRANSCRIPT.fullmatch, ids))
-    if is_column_of_proteins and not any(each.endswith("-1") for each in ids):
+    if not may_be_people and not any(each.endswith("-1") for each in ids):
         named += filter(is_further_isoform, ids)
     return named
-
-
-def bars_typed_row(has_score_files: bool, rule_names_transcripts: bool) -> bool:
-    """Whether a typed row goes unjudged if it names only a further isoform, and no transcript.
-
-    Its own scores are good on any isoform, but a file's row or a panel's transcript may not fit.
-    """
-    return has_score_files or rule_names_transcripts

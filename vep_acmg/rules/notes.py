@@ -29,7 +29,7 @@ class Note(StrEnum):
     )
     AMBIGUOUS_SCORE = (
         "ambiguous_score",
-        "The file does not show that a score belongs to this ALT and this gene.",
+        "A score may be for another ALT or gene, or be a high splice score that cannot be read.",
         "Look up {tools} for this very allele on {transcript}.",
     )
     ASSUMED_MISSENSE = (

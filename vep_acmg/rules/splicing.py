@@ -14,6 +14,7 @@ from vep_acmg.genetics.gene_names import identify
 from vep_acmg.model import (
     BAD,
     DOUBTFUL,
+    HIGH_PERCENTAGE,
     NO_SCORE,
     NOTHING,
     Band,
@@ -95,9 +96,9 @@ def settings_among(names: Mapping[int, str], has_deltas: bool) -> list[int]:
     return settings if has_deltas or len(settings) < len(names) else []
 
 
-def is_column_of_yes_or_no(name: str, texts: Iterable[str]) -> bool:
-    """In a table of typed variants, such a column is not read if it has only 0 and 1."""
-    return may_say_yes_or_no(name) and all(text in IF_YES_OR_NO for text in texts if text)
+def is_column_of_yes_or_no(name: str, numbers: Iterable[str]) -> bool:
+    """In a table of typed variants, such a column is not read if its only numbers are 0 and 1."""
+    return may_say_yes_or_no(name) and all(text in IF_YES_OR_NO for text in numbers)
 
 
 def if_misshapen(cells: Sequence[Score], text: str, tool: Tool) -> Score | None:
@@ -162,7 +163,7 @@ def largest_delta(deltas: Sequence[Score], highest_band: Band) -> Score:
     # The four are on one scale, so a single percentage shows it.
     has_percentage = share_of_percentages(delta.text for delta in deltas) > 0
     if has_percentage and may_be_percentage(largest.text, share=1):
-        return DOUBTFUL if is_high(largest) else replace(largest, band=BAD)
+        return HIGH_PERCENTAGE if is_high(largest) else replace(largest, band=BAD)
     if largest.band is highest_band:
         return largest
     if is_high(largest):
@@ -272,7 +273,7 @@ def _unless_in_doubt(counted: list[Score], others: Sequence[Score], combine: Com
     """The counted scores as one. If they earn no PP3, any other high score leaves it in doubt."""
     earns_pp3 = counted and all(map(is_high, counted))
     if not earns_pp3 and any(is_high(s) or s.band.state is State.UNTIED for s in others):
-        return DOUBTFUL
+        return HIGH_PERCENTAGE if any(s.is_percentage for s in others) else DOUBTFUL
     return combine(sorted(counted, key=lambda score: score.text))
 
 

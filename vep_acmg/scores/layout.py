@@ -16,7 +16,7 @@ from vep_acmg.readers.entries import Dialect
 from vep_acmg.readers.header import Header
 from vep_acmg.readers.places import UNKNOWN_MATCH, Place, Places, column_places, vcf_places
 from vep_acmg.readers.vocabulary import vocabulary
-from vep_acmg.rules.splicing import heeds_lookalikes
+from vep_acmg.rules.splicing import heeds_lookalikes, may_say_yes_or_no
 from vep_acmg.rules.tools import SPLICE_TOOL, Caps
 from vep_acmg.scores import splice_names
 
@@ -36,6 +36,7 @@ class ScoreField(Struct, frozen=True):
     aligned: bool  # A list in it has one slot per transcript of dbNSFP's list.
     by_row: bool  # It is from a row of dbNSFP, which is for one amino-acid change.
     unmatched: bool  # A column that its annotator may have copied to every entry.
+    may_say_yes_or_no: bool = False  # By a bare 1 or 0, as `SpliceAI_masked` may.
     symbol: Place | None = None
     parts: tuple[str, ...] = ()  # The tools that it is computed from; it then has no real place.
 
@@ -278,6 +279,7 @@ class Layout:
             declared = re.findall(r"\w+(?:\|\w+)+", place.declaration)[-1:]
             if declared and set(parts := declared[0].split("|")) >= set(spec.largest_of):
                 spec = replace(spec, packed=parts)
+        is_text = bool(spec.packed) and "Type=Float" not in place.declaration
         if spec.packed and "|" not in place.declaration and place.per_alt:
             spec = FieldSection(spec.name)  # One number for each ALT.
         symbols = self.places.all_known_as(spec.symbol) if spec.symbol and not spec.packed else []
@@ -292,6 +294,7 @@ class Layout:
             aligned=of_protein and aligned,
             by_row=of_protein and by_row,
             unmatched=of_protein and may_be_copied and not by_row,
+            may_say_yes_or_no=is_text and may_say_yes_or_no(splice_names.squeezed(place.name)),
             symbol=next((p for p in symbols if (p.field < 0) == (place.field < 0)), None),
         )
 

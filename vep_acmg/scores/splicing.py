@@ -9,13 +9,13 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from vep_acmg.model import BAD, DOUBTFUL, NOTHING, Gene, Score, Transcript, Variant
+from vep_acmg.model import BAD, DOUBTFUL, HIGH_PERCENTAGE, NOTHING, Gene, Score, Transcript, Variant
 from vep_acmg.readers.vocabulary import SEPARATORS
 from vep_acmg.rules import splicing
 from vep_acmg.rules.splicing import ANY_ALT, Attribution, Named
-from vep_acmg.rules.tools import Tool
+from vep_acmg.rules.tools import Tool, share_of_percentages
 from vep_acmg.scores.bands import ValueReader
-from vep_acmg.scores.splice_names import Lookalike, squeezed
+from vep_acmg.scores.splice_names import Lookalike
 from vep_acmg.shortcuts import cached
 
 _IN_ORDER = tuple(range(6))
@@ -39,7 +39,7 @@ class SpliceField:
         self._parts = tuple(spec.packed.index(p) if p in spec.packed else -1 for p in parts)
         self._width = len(spec.packed)
         self._tag = self._field.place.name if spec.packed and self._field.place.field < 0 else ""
-        self._may_say_yes_or_no = splicing.may_say_yes_or_no(squeezed(self._field.place.name))
+        self._may_say_yes_or_no = self._field.may_say_yes_or_no
         # Each is asked again for every gene of a variant, or for every ALT of a record.
         self._attribution = cached(1)(self._attribute)
         self._plain_by_gene = cached(1)(self._read_plain_by_gene)
@@ -115,6 +115,8 @@ class SpliceField:
 
     def _read_lists(self, symbols: str, *deltas: str) -> list[Named]:
         """Each delta score, and the symbols, may be a list with an item per gene."""
+        if self._may_say_yes_or_no and deltas[0] in splicing.IF_YES_OR_NO:
+            return [("", splicing.IF_YES_OR_NO[deltas[0]])]
         # 0,8 is no list of scores. Its comma is marked as a typed decimal comma is.
         texts = [_DECIMAL_COMMA.sub("0?", text) for text in deltas]
         items = list(zip_longest(*map(SEPARATORS.split, texts + self._absent), fillvalue=""))
@@ -125,8 +127,6 @@ class SpliceField:
 
     def _packed(self, text: str, variant: Variant, is_this_alts: bool) -> list[Named]:
         """The items of a packed value. `is_this_alts` says whose a bare number is."""
-        if self._may_say_yes_or_no and text in splicing.IF_YES_OR_NO:
-            return [("", splicing.IF_YES_OR_NO[text])]
         if _is_numbers(text):
             return [("" if is_this_alts else ANY_ALT, s) for _, s in self._listed("", text)]
         return splicing.scores_of_alt(
@@ -193,7 +193,7 @@ def largest_of(values: ValueReader, deltas: Sequence[str]) -> Score:
         # A typed decimal comma has been made a question mark.
         texts = (text.replace("?", ",") for text in deltas)
         if any(splicing.high_scores_in(text, values.scale.tool) for text in texts):
-            return DOUBTFUL
+            return HIGH_PERCENTAGE if share_of_percentages(deltas) else DOUBTFUL
     return largest
 
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 from vep_acmg._native.lines import Record
 from vep_acmg.engine import AlleleCall, GeneCall
 from vep_acmg.errors import DataError
-from vep_acmg.model import BAD, Locus
+from vep_acmg.model import BAD, UNTIED, Locus
 from vep_acmg.rules.decision import Decision, Status
 from vep_acmg.rules.notes import MISSING_PREFIX, Note
 from vep_acmg.rules.tools import (
@@ -38,8 +38,9 @@ ADVICE = {
     "before VEP or any other annotator, and not after it",
     Note.UNANNOTATED_ALLELE: "the ALT has no annotation; merge files (bcftools merge) before VEP "
     "or any other annotator, or give it the merged file",
-    Note.AMBIGUOUS_SCORE: "a score may be for another ALT or another protein change; scores "
-    "that name their transcripts, as dbNSFP's do with Ensembl_transcriptid, can be told apart",
+    Note.AMBIGUOUS_SCORE: "a score may be for another ALT or another protein change, or be a high "
+    "splice score that cannot be read; scores that name their transcripts, as dbNSFP's do with "
+    "Ensembl_transcriptid, can be told apart",
     Note.UNPLACED_ALLELE: "the table does not show the allele's strand or its bases, so it was not "
     "looked up by position; give VEP a VCF, and --show_ref_allele --uploaded_allele --hgvs",
     Note.LIFTED_ALLELE: "a liftover swapped or complemented the alleles; annotate the lifted file "
@@ -51,7 +52,6 @@ ADVICE = {
     "left to a person; if the annotator's gene model lacks them, name the transcript in the config",
 }
 _MOST_GENES = 10  # To name in one warning.
-_BAD_VALUE = Note.BAD_VALUE  # An enum's members are slow to get.
 Key = tuple[str, Any]  # The name of one of a tally's counters, and what is counted in it.
 
 
@@ -73,7 +73,7 @@ class Tally(Struct):
     records: int = 0
     counts: dict[Key, int] = {}
     first_bad_value: dict[str, str] = {}  # By tool: the text, where it is, and any likely cause.
-    first_percentage: dict[str, str] = {}  # By tool: the text, and where it is.
+    first_percentage: dict[str, str] = {}  # By tool: where it is.
     remarks: list[str] = []  # Warnings of the run as a whole.
 
     points = _Part()  # Of the alleles with a code.
@@ -82,7 +82,7 @@ class Tally(Struct):
     asked = _Part()  # By tool, the votes that it was in.
     abstained = _Part()
     bad_values = _Part()
-    percentages = _Part()  # Of those, the ones like 85 where the rule goes by the tool.
+    percentages = _Part()  # By tool, the alleles with a score like 85.
     above_lowest_band = _Part()  # By tool, the usable scores that the rule goes by.
     splice_scores = _Part()  # By whether the gene had one, where the input has the field.
     shared_by_alts = _Part()  # Ambiguous alleles with a value that may be another ALT's.
@@ -110,7 +110,7 @@ class Tally(Struct):
             if may_be_run_of_percentages(count, self.above_lowest_band[tool]):
                 raise DataError(
                     f"{tool} seems to be in percent, so a score such as 1 may mean 1%: {count:,} "
-                    f"scores are like {self.first_percentage[tool]}",
+                    f"alleles have one over 1, the first at {self.first_percentage[tool]}",
                     "; write every score as a fraction from 0 to 1",
                 )
 
@@ -207,6 +207,8 @@ class CallCounter:
             self._tally.count("ranking", "has_list")
         self._of_alleles: dict[Decision, int] = {}
         self._of_genes: dict[Decision, int] = {}
+        self._unreadable: set[Decision] = set()  # Those that may have come with a bad value.
+        self._last_percentage: dict[str, AlleleCall] = {}  # By tool. Genes may share one score.
 
     def see_and_write(
         self,
@@ -238,8 +240,10 @@ class CallCounter:
                 self._of_genes[gene.decision] = seen + 1
                 if not seen:
                     self._see_rank(gene)
-                if _BAD_VALUE in gene.decision.notes:
-                    self._see_bad_values(gene, call.variant.locus)
+                    if _may_have_bad_value(gene.decision):
+                        self._unreadable.add(gene.decision)
+                if self._unreadable and gene.decision in self._unreadable:
+                    self._see_bad_values(gene, call)
 
     def _see_rank(self, gene: GeneCall) -> None:
         situation = gene.decision.case.situation
@@ -249,17 +253,22 @@ class CallCounter:
         elif situation.rank is Rank.NONE and is_listable(gene.transcript.id):
             self._tally.count("ranking", "listable")
 
-    def _see_bad_values(self, gene: GeneCall, locus: Locus) -> None:
+    def _see_bad_values(self, gene: GeneCall, call: AlleleCall) -> None:
+        locus: Locus = call.variant.locus
         for tool, score in gene.scores.items():
-            if score.band is BAD and not (read := gene.decision.case.rule.tools[tool]).sum_of:
-                self._tally.count("bad_values", tool)
-                hint = _CUT_DECIMALS if _is_valid_whole_number(score.text, read) else ""
-                first = f"'{score.text}' at {locus.contig}:{locus.position}{hint}"
-                self._tally.first_bad_value.setdefault(tool, first)
-                is_percentage = read.is_fraction and share_of_percentages(_numbers(score.text))
-                if is_percentage and tool in dict(gene.decision.case.bands):
-                    self._tally.count("percentages", tool)
-                    self._tally.first_percentage.setdefault(tool, f"{first} in {score.source}")
+            read = gene.decision.case.rule.tools[tool]
+            if (score.band is not BAD and not score.is_percentage) or read.sum_of:
+                continue
+            self._tally.count("bad_values", tool)
+            site = f"{locus.contig}:{locus.position}"
+            hint = _CUT_DECIMALS if _is_valid_whole_number(score.text, read) else ""
+            shown = "a percentage" if score.is_percentage else f"'{score.text}'"
+            self._tally.first_bad_value.setdefault(tool, f"{shown} at {site}{hint}")
+            is_percentage = score.is_percentage or _is_percentage(score.text, read)
+            if is_percentage and self._last_percentage.get(tool) is not call:
+                self._last_percentage[tool] = call
+                self._tally.count("percentages", tool)
+                self._tally.first_percentage.setdefault(tool, site)
 
     def tally(self) -> Tally:
         counts = self._tally.counts
@@ -278,9 +287,14 @@ def tally_of_calls(each_calls: Iterable[list[AlleleCall]]) -> Tally:
     return counter.tally()
 
 
-def _numbers(text: str) -> list[str]:
-    """The candidates in a bad value's text, in which a percent sign has been escaped."""
-    return text.replace("%25", "%").split("&")
+def _may_have_bad_value(decision: Decision) -> bool:
+    return Note.BAD_VALUE in decision.notes or (SPLICE_TOOL, UNTIED) in decision.case.bands
+
+
+def _is_percentage(text: str, tool: Tool) -> bool:
+    """Whether a bad value, in which a percent sign is escaped once or twice, is like 85."""
+    candidates = re.sub("%(?:25)+", "%", text).split("&")
+    return tool.is_fraction and share_of_percentages(candidates) > 0
 
 
 def _is_valid_whole_number(text: str, tool: Tool) -> bool:

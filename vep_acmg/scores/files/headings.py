@@ -18,6 +18,7 @@ _ASIDE = re.compile(
     "|nearby|pm5|ps1"
 )
 _OF_PROTEINS = re.compile("(?i)prot|swiss|trembl|isoform|accession|entry|peptide")
+_OF_PEOPLE = re.compile("(?i)patient|sample|famil|proband|case|subject|individual|specimen|dna|lab")
 
 
 def tool_of(column: str, policy: Policy) -> str:
@@ -85,13 +86,15 @@ def isoforms_in(cell: str, heading: str) -> list[str]:
     text = re.sub("[\u2010-\u2015\u2212]", "-", cell.upper())
     if FURTHER_LRG_PROTEIN.fullmatch(text):
         return [text]
-    text = re.sub(rf"\b({UNIPROT_ENTRY})_(?=\d)", r"\1-", text)  # As in P04637_2.
+    # As in P04637_2, or P04637 (isoform 2).
+    text = re.sub(rf"\b({UNIPROT_ENTRY})(?:_|[ ,(]+ISOFORM ?)(\d+)\)?", r"\1-\2", text)
     words = re.findall(r"[^\s,;|&]+", text)
     if _OF_PROTEINS.search(heading):  # As in sp|P04637-2|P53_HUMAN, or NP_000537.3 (isoform a).
         words = list(filter(is_protein, re.findall(r"\w+(?:\.\d+)?(?:-\d+)?", text)))
-    elif not all(map(is_protein, words)):
+        return isoforms_named(words, may_be_people=False)
+    if not all(map(is_protein, words)):
         return []
-    return isoforms_named(words, is_column_of_proteins=bool(_OF_PROTEINS.search(heading)))
+    return isoforms_named(words, may_be_people=bool(_OF_PEOPLE.search(heading)))
 
 
 class ColumnScale:
