@@ -13,6 +13,13 @@ _EXACT = Context(prec=200)  # Whatever a calling program has set for its own dec
 _LARGEST_FLOAT32 = 3.4e38
 
 
+def stated_ratio_stands(stated: Score, above: Score, below: Score, is_looked_up: bool) -> bool:
+    """A score file's ratio outranks its parts. One in the input counts only if a part is absent."""
+    if is_looked_up or above is NOTHING:
+        return True
+    return below is NOTHING and stated is not NOTHING
+
+
 def ratio(above: Score, below: Score, read: Read) -> Score:
     """One score over another. Over 0 or less it would not fall as the upper does, so has none."""
     for part in above, below:

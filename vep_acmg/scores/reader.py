@@ -246,8 +246,8 @@ class ScoreReader:
         for values in self._ratios:
             above, below = [scores[self.places[part]] for part in values.scale.tool.ratio_of]
             at = self.places[values.field.tool]
-            keeps_own = above is NOTHING or (below is NOTHING and scores[at] is not NOTHING)
-            if values.field.tool not in in_files and not keeps_own:
+            is_looked_up = values.field.tool in in_files
+            if not computed.stated_ratio_stands(scores[at], above, below, is_looked_up):
                 scores[at] = computed.ratio(above, below, values.read)
         for values in self._sums:
             parts = [(weight, scores[self.places[p]]) for p, weight in values.scale.tool.sum_of]
