@@ -10,6 +10,7 @@ from vep_acmg.model import Field
 from vep_acmg.readers.dialects import conflicting_declarations, no_consequences
 from vep_acmg.readers.places import Place
 from vep_acmg.readers.vocabulary import vocabulary
+from vep_acmg.review.gene_needs import GeneNeeds
 from vep_acmg.review.inspection import (
     MISSENSE,
     RANKABLE,
@@ -19,11 +20,8 @@ from vep_acmg.review.inspection import (
     Inspection,
     filled_in,
 )
-from vep_acmg.rules.consequences import Kind
 from vep_acmg.rules.notes import Note
-from vep_acmg.rules.rule import Rule
 from vep_acmg.rules.tools import SPLICE_TOOL
-from vep_acmg.rules.words import needs_text
 from vep_acmg.scores import requirements
 from vep_acmg.tags.counts import ADVICE
 from vep_acmg.tags.writer import general_rule
@@ -73,8 +71,8 @@ class Verdict:
         self._empty = [tool for tool in policy.chosen_tools() if self._is_empty(tool)]
         self._taken_keys = self._names_of_others()
         self._faults = list(self._faults_of_the_file())
-        self._ruled_genes = self._genes_with_a_rule()
-        self._unserved = self._unserved_genes()
+        names = genes.genes if genes else policy.named_genes()
+        self._needs = GeneNeeds(layout, policy, names, self._is_empty)
 
     def remedy(self) -> Remedy | None:
         """The change of options, which may be nothing. None if no option would help."""
@@ -99,7 +97,8 @@ class Verdict:
             return _joined(head, advice + remarks, tools, ignored, list(self._unserved_in_full()))
         tools = self._tools_in_brief()
         unserved = list(self._unserved_in_full())
-        is_cut = bool(self._unserved) and _height(_joined(head, tools, unserved, advice)) >= _HEIGHT
+        is_too_long = _height(_joined(head, tools, unserved, advice)) >= _HEIGHT
+        is_cut = is_too_long and bool(self._needs.unserved)
         if is_cut:
             unserved = self._unserved_in_brief()
         least, advice = min(len(advice), 1), advice + remarks
@@ -166,7 +165,8 @@ class Verdict:
         checks_splicing = self._policy.default.splicing and SPLICE_TOOL not in self._empty
         if checks_splicing and self._is_empty(SPLICE_TOOL):
             yield _bullet(f"splicing goes unchecked: {SPLICE_TOOL} has scored no missense record")
-        if genes := {gene for tool in self._unserved for gene in self._genes_needing(tool)}:
+        needs = self._needs
+        if genes := {gene for tool in needs.unserved for gene in needs.genes_needing(tool)}:
             whose = (
                 f"{len(genes):,} of the listed genes" if self._genes else f"{len(genes):,} genes"
             )
@@ -190,7 +190,7 @@ class Verdict:
                 where = f", INFO/{key} on {counts['carried', key]:,} records"
             yield "  failing that" if index else "Consequences", dialect.name + where
         if self._genes:
-            listed, ruled = len(self._genes.genes), len(self._ruled_genes)
+            listed, ruled = len(self._genes.genes), len(self._needs.ruled_genes)
             text = f"{listed:,}, of which {ruled:,} with a rule of their own"
             if listed > ruled and not self._policy.default.wanted:
                 text += "; the others are not judged"
@@ -247,52 +247,22 @@ class Verdict:
         for reason, (first, *rest) in plain.items():
             yield f"{first} and {len(rest)} more" if rest else str(first), "", reason
 
-    def _genes_with_a_rule(self) -> list[str]:
-        policy = self._policy
-        names = self._genes.genes if self._genes else policy.named_genes()
-        return [gene for gene in sorted(names) if policy.rule_for(gene) is not policy.default]
-
-    def _unserved_genes(self) -> dict[str, dict[str, list[str]]]:
-        """The genes whose rules need a tool that the file lacks, by tool and by what it is for."""
-        layout = self._layout
-        # A tool for a few genes, or for other consequences, may rightly be empty on these records.
-        empty = {tool for tool in requirements.with_cutoffs(layout) if self._is_empty(tool)}
-        unserved: dict[str, dict[str, list[str]]] = {}
-        for gene in self._ruled_genes:
-            needs = needs_text(self._policy.rule_for(gene))
-            parts = {part for tool in needs for part in layout.tools[tool].ratio_of}
-            for tool in needs.keys() - parts:
-                if tool not in layout.fields or tool in empty:
-                    unserved.setdefault(tool, {}).setdefault(needs[tool], []).append(gene)
-        return dict(sorted(unserved.items()))
-
-    def _beyond_dbnsfp(self) -> dict[str, list[str]]:
-        """By tool, the genes whose rules need it for variants that its source, dbNSFP, lacks."""
-        genes: dict[str, list[str]] = {}
-        for gene in self._ruled_genes:
-            for tool in _needed_beyond_dbnsfp(self._policy.rule_for(gene)):
-                if tool not in self._unserved and requirements.is_from_dbnsfp(self._layout, tool):
-                    genes.setdefault(tool, []).append(gene)
-        return dict(sorted(genes.items()))
-
     def _limits_of_dbnsfp(self) -> Iterator[str]:
-        if beyond := self._beyond_dbnsfp():
+        if beyond := self._needs.beyond_dbnsfp():
             needs = ", ".join(_with_genes(tool, genes) for tool, genes in beyond.items())
             yield f"dbNSFP has no in-frame or silent variants, for which some rules need {needs}"
 
-    def _genes_needing(self, tool: str) -> list[str]:
-        return sorted(gene for genes in self._unserved[tool].values() for gene in genes)
-
     def _unserved_in_brief(self) -> list[str]:
-        items = [_with_genes(tool, self._genes_needing(tool)) for tool in self._unserved]
+        needs = self._needs
+        items = [_with_genes(tool, needs.genes_needing(tool)) for tool in needs.unserved]
         return [_listing("Lacking for genes' own rules:", items)] if items else []
 
     def _unserved_in_full(self) -> Iterator[str]:
-        if self._unserved:
+        if self._needs.unserved:
             yield "These genes' rules need a tool that the file lacks:"
-        elif self._genes and self._ruled_genes and not self._beyond_dbnsfp():
+        elif self._genes and self._needs.ruled_genes and not self._needs.beyond_dbnsfp():
             yield "The file has a field for every tool that the listed genes' own rules need."
-        for tool, by_use in self._unserved.items():
+        for tool, by_use in self._needs.unserved.items():
             yield f"{tool} (no missense record has one)" if tool in self._layout.fields else tool
             for use in sorted(by_use):
                 yield _wrapped(f"for {use}: {', '.join(by_use[use])}", "  ", "    ")
@@ -360,16 +330,6 @@ class Verdict:
         if needs_are_cut:
             parts.append("each gene's needs, and how to get them")
         return [_wrapped(f"--all adds {'; '.join(parts)}.", "", "  ")] if parts else []
-
-
-def _needed_beyond_dbnsfp(rule: Rule) -> set[str]:
-    """The tools that a rule needs for the kinds of variant that dbNSFP does not list."""
-    tools: set[str] = set()
-    for each in rule.alternatives or (rule,):
-        for kind, clause in each.protein.items():
-            if kind not in (Kind.MISSENSE, Kind.STOP_LOST):
-                tools.update(clause.needs())
-    return tools
 
 
 def _with_genes(tool: str, genes: Sequence[str]) -> str:
